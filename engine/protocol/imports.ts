@@ -1,0 +1,83 @@
+import type { ErrorBody } from './errors.ts';
+import type { JsonObject } from './json.ts';
+
+/** Stands for a file on disk, whose path no route accepts. `POST /_app/files?name=` makes one from an upload. */
+export interface FileHandle {
+  readonly handle: string;
+  readonly name: string;
+  readonly bytes: number;
+}
+
+/** How to read a file. Whatever is absent is worked out from the file. */
+export interface ImportOptions {
+  readonly format?: 'csv' | 'json' | 'parquet';
+  /** A WHATWG encoding label. A byte order mark overrides it. */
+  readonly encoding?: string;
+  readonly separator?: string;
+  /** The line that holds the column names, from 1; 0 when there is none. */
+  readonly headerLine?: number;
+  readonly decimalMark?: '.' | ',';
+  readonly dateOrder?: 'dmy' | 'mdy';
+  /** The zone of dates that name none. */
+  readonly timeZone?: string;
+  /** Leaves out a last row that holds the totals of the others. */
+  readonly dropTotals?: boolean;
+  /** New names for columns, by their names in the file. */
+  readonly rename?: Readonly<Record<string, string>>;
+  /** `{"properties": ...}`. Fields that it does not name are inferred. */
+  readonly mapping?: JsonObject;
+}
+
+/** The body of `POST /_app/preview`. */
+export interface PreviewRequest {
+  readonly file: string;
+  readonly options?: ImportOptions;
+}
+
+export interface Preview {
+  /** The options that were given, and those that were worked out. */
+  readonly options: ImportOptions;
+  readonly columns: readonly { readonly name: string; readonly original: string; readonly type: string }[];
+  /** The first documents, as they will be stored. */
+  readonly rows: readonly JsonObject[];
+  /** What the file leaves open. The import is refused until each option is given. */
+  readonly questions: readonly { readonly option: keyof ImportOptions; readonly message: string }[];
+  /** Choices that the user may want, such as a latitude and a longitude as one place. */
+  readonly offers: readonly { readonly message: string; readonly options: ImportOptions }[];
+}
+
+/** The body of `POST /_app/imports`, which answers with one `ImportEvent` a line. */
+export interface ImportRequest {
+  readonly files: readonly string[];
+  readonly index: string;
+  /** `create`, the default, refuses an index that exists. */
+  readonly mode?: 'create' | 'append' | 'replace';
+  readonly options?: ImportOptions;
+}
+
+export type ImportEvent =
+  | { readonly event: 'progress'; readonly bytes: number; readonly totalBytes: number; readonly rows: number }
+  | { readonly event: 'done'; readonly report: ImportReport }
+  | ({ readonly event: 'failed' } & ErrorBody);
+
+export interface ImportReport {
+  readonly files: readonly string[];
+  readonly read: number;
+  readonly loaded: number;
+  readonly skipped: number;
+  /** The first of the skipped lines. */
+  readonly skippedLines: readonly { readonly file: string; readonly line: number; readonly reason: string }[];
+  /** Columns that became strings because of one value. */
+  readonly widened: readonly WidenedColumn[];
+  /** Anything else worth a look, one sentence each. */
+  readonly notes: readonly string[];
+}
+
+export interface WidenedColumn {
+  readonly field: string;
+  /** The type that the values before it had. */
+  readonly from: string;
+  readonly value: string;
+  readonly file: string;
+  readonly line: number;
+}

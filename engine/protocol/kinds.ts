@@ -1,0 +1,79 @@
+import type { FieldFamily } from './fields.ts';
+import type { JsonObject } from './json.ts';
+
+/** What an aggregation's answer looks like, which is all that tables and charts need to know of its kind. */
+export type ResultShape =
+  /** `buckets` keyed by a term, several terms, a filter's name or a pattern. */
+  | 'term-buckets'
+  /** `buckets` with a score and a background count. */
+  | 'significant-buckets'
+  /** `buckets` along a numeric axis. */
+  | 'number-buckets'
+  /** `buckets` along a time axis. */
+  | 'date-buckets'
+  /** `buckets` with `from` and `to`, in the request's order. */
+  | 'range-buckets'
+  /** `buckets` keyed by a cell of a map grid. */
+  | 'geo-buckets'
+  /** `buckets` keyed by an object with one key for each source. */
+  | 'composite-buckets'
+  /** `buckets` keyed by a filter's name or a pair of them. */
+  | 'adjacency-buckets'
+  /** `doc_count` and the children, with no list. */
+  | 'single-bucket'
+  /** `value`. */
+  | 'value'
+  /** `value`, and the `keys` of the buckets that hold it. */
+  | 'marked-value'
+  /** Several named numbers. */
+  | 'stats'
+  | 'percentiles'
+  | 'percentile-ranks'
+  | 'boxplot'
+  | 'matrix'
+  | 'hits'
+  | 'top-metrics'
+  | 'geo-bounds'
+  | 'geo-centroid'
+  | 'geo-line'
+  | 'change-point'
+  /** Nothing of its own: it filters or sorts its parent's buckets. */
+  | 'none';
+
+/** What every kind of query and aggregation says of itself. */
+export interface KindDescription {
+  /** One sentence. */
+  readonly summary: string;
+  /** The families that its `field` may have. Absent when it reads no field. */
+  readonly fields?: readonly FieldFamily[];
+  /** Options that run on the sample web logs. */
+  readonly example: JsonObject;
+}
+
+export interface AggregationDescription extends KindDescription {
+  /** A parent pipeline adds to the buckets that hold it; a sibling pipeline reads the buckets beside it. */
+  readonly role: 'bucket' | 'metric' | 'parent-pipeline' | 'sibling-pipeline';
+  readonly shape: ResultShape;
+  /** The kinds that it must sit directly under. Absent when any will do. */
+  readonly parents?: readonly string[];
+  /** The numbers that `order` and `buckets_path` can name after a dot, such as `min` in `stats.min`. */
+  readonly values?: readonly string[];
+}
+
+/** What an option holds, where its JSON type does not say. An option's schema carries it as `x-holds`. */
+export type OptionHolds =
+  | 'field'
+  | 'nested-path'
+  | 'query'
+  | 'script'
+  | 'buckets-path'
+  | 'order'
+  | 'time-zone';
+
+/** The answer to `GET /_app/schema`. Each `options` is a JSON Schema; a rare option has `x-advanced: true`. */
+export interface Kinds {
+  readonly aggregations: Readonly<Record<string, AggregationDescription & { readonly options: JsonObject }>>;
+  readonly queries: Readonly<Record<string, KindDescription & { readonly options: JsonObject }>>;
+  /** The JSON Schema of a search request's top level. */
+  readonly search: JsonObject;
+}

@@ -1,0 +1,27 @@
+import { EngineError } from './errors.ts';
+
+const MiB = 2 ** 20;
+
+/** Every limit on input, with the words that name it in a refusal and in `docs/limits.md`. */
+export const LIMITS = {
+  requestBytes: { most: 100 * MiB, of: 'bytes in a request' },
+  buckets: { most: 65_536, of: 'buckets in an answer' },
+  resultWindow: { most: 10_000, of: 'hits in from + size' },
+  queryDepth: { most: 100, of: 'levels in a query' },
+  aggregationDepth: { most: 50, of: 'levels of aggregations' },
+  documentDepth: { most: 100, of: 'levels in a document' },
+  fields: { most: 20_000, of: 'fields in an index' },
+  recordBytes: { most: 64 * MiB, of: 'bytes in one record' },
+  clauses: { most: 4096, of: 'clauses in a query' },
+  patternLength: { most: 1000, of: 'characters in a pattern' },
+  openScrolls: { most: 500, of: 'open scrolls and points in time' },
+  queuedSearches: { most: 1000, of: 'searches waiting to run' },
+} as const;
+
+/** Refuses, by name, an amount that is past its limit. */
+export function checkLimit(limit: keyof typeof LIMITS, amount: number): void {
+  const { most, of } = LIMITS[limit];
+  if (amount <= most) return;
+  const type = limit === 'buckets' ? 'too_many_buckets_exception' : 'illegal_argument_exception';
+  throw new EngineError(400, type, `the limit is ${most.toLocaleString('en')} ${of}, and this needs more`);
+}
