@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig, type EnvironmentOptions } from 'vite';
@@ -16,7 +17,7 @@ function forNode(input: string[], format: 'es' | 'cjs', extension: string): Envi
       copyPublicDir: false,
       minify: false,
       rolldownOptions: {
-        input: input.map(path),
+        input: input.map(path).filter(existsSync),
         output: {
           format,
           preserveModules: format === 'es',
@@ -37,6 +38,5 @@ export default defineConfig({
   environments: {
     client: { build: { outDir: path('dist/renderer'), emptyOutDir: true, reportCompressedSize: false } },
     node: forNode(['engine/cli/main.ts', 'engine/worker/main.ts', 'electron/main.ts'], 'es', '.js'),
-    preload: forNode(['electron/preload.ts'], 'cjs', '.cjs'),
   },
 });

@@ -81,3 +81,8 @@ export interface WidenedColumn {
   readonly file: string;
   readonly line: number;
 }
+
+/** The mapping under which a widened column keeps its type, and the values that do not fit are left out of it. */
+export function mappingThatKeeps({ field, from }: WidenedColumn): JsonObject {
+  return { properties: { [field]: { type: from, ignore_malformed: true } } };
+}

@@ -1,0 +1,43 @@
+import { once } from 'node:events';
+import { Command, InvalidArgumentError } from 'commander';
+import { withSession, type SessionOptions } from '../session.ts';
+
+interface Flags extends SessionOptions {
+  readonly port?: number;
+  readonly auth: boolean;
+}
+
+/** Where Elasticsearch's clients look first. */
+const USUAL_PORT = 9200;
+
+export const serveCommand = new Command('serve')
+  .summary('serve the API and the window on loopback')
+  .description("Serve Elasticsearch's REST API, and the window at /_app/, to this computer alone.")
+  .option('--port <number>', `0 for any free port (default: ${USUAL_PORT} if it is free)`, parsePort)
+  .option('--no-auth', 'let in every program and user on this computer, without the token')
+  .addHelpText(
+    'after',
+    '\nThe token is random, unless AGGSCOPE_TOKEN sets it. Send it as a bearer token, an API key or a password.',
+  )
+  .action(serve);
+
+function parsePort(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw new InvalidArgumentError('It must be a number from 0 to 65535.');
+}
+
+async function serve(flags: Flags): Promise<void> {
+  const { newSecret } = await import('../server/access.ts');
+  const { listen } = await import('../server/listen.ts');
+  const chosen = process.env.AGGSCOPE_TOKEN;
+  const token = flags.auth ? chosen || newSecret() : undefined;
+  await withSession(flags, async ({ engine, interrupted }) => {
+    const ports = flags.port === undefined ? [USUAL_PORT, 0] : [flags.port];
+    await using server = await listen(engine, { ports, token });
+    // A token that the user chose may be a lasting secret, and this output may be a log.
+    const key = token && chosen ? server.newTicket() : token;
+    console.log(`API:    ${server.origin}\nWindow: ${server.pageAddress(key)}`);
+    if (token && !chosen) console.log(`Token:  ${token}`);
+    if (!interrupted.aborted) await once(interrupted, 'abort');
+  });
+}

@@ -1,0 +1,29 @@
+import { Command } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { defaultDataDir } from '../api/data-dir.ts';
+import { importCommand } from './commands/import.ts';
+import { openCommand } from './commands/open.ts';
+import { searchCommand } from './commands/search.ts';
+import { serveCommand } from './commands/serve.ts';
+import { printable } from './terminal.ts';
+
+/** Every start loads each of these files, so they import what is heavy only once they run. */
+const COMMANDS = [openCommand, importCommand, searchCommand, serveCommand];
+
+export async function run(argv: readonly string[]): Promise<void> {
+  const program = new Command('aggscope').description(manifest.description).version(manifest.version);
+  for (const command of COMMANDS) {
+    command.option('--data-dir <folder>', 'where datasets and saved work are kept', defaultDataDir());
+    program.addCommand(command, { isDefault: command === openCommand });
+  }
+  // A reader such as `head` may leave before the output ends.
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') fail(error);
+  });
+  await program.parseAsync(argv).catch(fail);
+}
+
+function fail(error: unknown): void {
+  console.error(`error: ${printable(error instanceof Error ? error.message : String(error))}`);
+  process.exitCode ||= 1;
+}
