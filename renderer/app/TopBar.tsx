@@ -1,0 +1,27 @@
+import { Text } from '@mantine/core';
+import { MenuBar } from '../commands/MenuBar.tsx';
+import { useNativeMenu } from '../commands/useNativeMenu.ts';
+import { useShortcuts } from '../commands/useShortcuts.ts';
+import { Palette } from '../features/palette/Palette.tsx';
+import { useTabs } from '../features/tabs/store.ts';
+import { TabStrip } from '../features/tabs/TabStrip.tsx';
+import { COMMANDS } from './commands.ts';
+import classes from './Frame.module.css';
+import logo from './logo.svg';
+
+export function TopBar() {
+  // Whether a command is enabled depends on the tabs, so the menus are drawn again when they change.
+  useTabs();
+  useShortcuts(COMMANDS);
+  useNativeMenu(COMMANDS);
+  return (
+    <header className={classes.topBar}>
+      <div className={classes.brand}>
+        <img src={logo} alt="Aggscope" width={20} height={20} />
+        {window.desktop ? <Text fw={600}>Aggscope</Text> : <MenuBar commands={COMMANDS} />}
+      </div>
+      <TabStrip />
+      <Palette commands={COMMANDS} />
+    </header>
+  );
+}

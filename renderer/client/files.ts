@@ -1,0 +1,18 @@
+import type { Desktop } from '../../engine/protocol/desktop.ts';
+
+declare global {
+  interface Window {
+    /** Present in Electron, and absent in a browser. */
+    readonly desktop?: Desktop;
+  }
+}
+
+/** Saves through the system's dialog, or as a download in a browser. False when the dialog is dismissed. */
+export async function saveFile(name: string, content: Uint8Array<ArrayBuffer> | string): Promise<boolean> {
+  const bytes = typeof content === 'string' ? new TextEncoder().encode(content) : content;
+  if (window.desktop) return window.desktop.saveFile(name, bytes);
+  const href = URL.createObjectURL(new Blob([bytes]));
+  Object.assign(document.createElement('a'), { href, download: name }).click();
+  URL.revokeObjectURL(href);
+  return true;
+}

@@ -1,0 +1,42 @@
+import { Menu, Menubar, Text } from '@mantine/core';
+import { isEnabled, perform, shortcutLabel, type Command } from './command.ts';
+
+const MENUS: Command['menu'][] = ['File', 'Edit', 'View', 'Request', 'Help'];
+
+/** The menu of a browser window, which has no native one. */
+export function MenuBar({ commands }: { commands: readonly Command[] }) {
+  const menus = Map.groupBy(commands, ({ menu }) => menu);
+  return (
+    <Menubar aria-label="Main menu">
+      {MENUS.filter((menu) => menus.has(menu)).map((menu) => (
+        <Menubar.Menu key={menu} width={280}>
+          <Menubar.Target fz="sm" px={7} py={3}>
+            {menu}
+          </Menubar.Target>
+          <Menubar.Dropdown>
+            {menus.get(menu)?.map((command) => (
+              <Menu.Item
+                key={command.id}
+                disabled={!isEnabled(command)}
+                onClick={() => perform(command)}
+                rightSection={<Shortcut of={command} />}
+              >
+                {command.label}
+              </Menu.Item>
+            ))}
+          </Menubar.Dropdown>
+        </Menubar.Menu>
+      ))}
+    </Menubar>
+  );
+}
+
+export function Shortcut({ of: { shortcut } }: { of: Command }) {
+  return (
+    shortcut && (
+      <Text span size="xs" c="dimmed">
+        {shortcutLabel(shortcut)}
+      </Text>
+    )
+  );
+}

@@ -1,0 +1,15 @@
+import { search } from '../../client/routes.ts';
+import { printJson } from '../request/print.ts';
+import { openTab } from '../tabs/store.ts';
+import { candidatesOf, firstChart, measuring, type Measures } from './firstChart.ts';
+import { describeDataset, refreshDatasets } from './store.ts';
+
+/** Opens a tab on a first chart of the dataset, which may have been imported a moment ago. */
+export async function openDataset(name: string): Promise<void> {
+  await refreshDatasets();
+  const candidates = candidatesOf((await describeDataset(name)).fields);
+  const aggs = Object.fromEntries(candidates.map(measuring).entries());
+  const { aggregations } = await search<Record<number, Measures>>(name, { size: 0, aggs });
+  const request = firstChart(candidates.map((candidate, at) => ({ ...candidate, ...aggregations?.[at] })));
+  openTab({ name, dataset: name, text: printJson(request), settings: {} });
+}

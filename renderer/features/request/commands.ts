@@ -1,0 +1,49 @@
+import { applyEdits, format } from 'jsonc-parser';
+import type { Command } from '../../commands/command.ts';
+import { activeTab, editRequest, redo, runAgain, undo } from '../tabs/store.ts';
+
+const enabled = () => activeTab() !== undefined;
+
+/** A text box keeps the browser's own undo. Everywhere else, the editor too, it is the request's. */
+function inRequestOrTextBox(step: 'undo' | 'redo', inRequest: () => void) {
+  const focused = document.activeElement;
+  const isTextBox = focused?.matches('input:read-write, textarea') && !focused.closest('.monaco-editor');
+  if (!isTextBox || !document.execCommand(step)) inRequest();
+}
+
+export const undoEdit: Command = {
+  id: 'undo',
+  label: 'Undo',
+  menu: 'Edit',
+  shortcut: 'mod+Z',
+  run: () => inRequestOrTextBox('undo', undo),
+};
+
+export const redoEdit: Command = {
+  id: 'redo',
+  label: 'Redo',
+  menu: 'Edit',
+  shortcut: 'mod+shift+Z',
+  run: () => inRequestOrTextBox('redo', redo),
+};
+
+export const runRequest: Command = {
+  id: 'run',
+  label: 'Run',
+  menu: 'Request',
+  shortcut: 'mod+Enter',
+  enabled,
+  run: runAgain,
+};
+
+export const formatRequest: Command = {
+  id: 'format',
+  label: 'Format JSON',
+  menu: 'Request',
+  shortcut: 'shift+alt+F',
+  enabled,
+  run: () =>
+    editRequest((text) => applyEdits(text, format(text, undefined, { insertSpaces: true, tabSize: 2 }))),
+};
+
+export const requestCommands = [undoEdit, redoEdit, runRequest, formatRequest];
