@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import {
   insertSource,
@@ -58,7 +58,7 @@ test('64-bit numbers are read with every digit', () => {
   expect(valueAt(parseRequest(REQUEST).request, ['query', 'term', 'id'])).toBe(9007199254740993n);
 });
 
-test('inserting and removing agree with an array, and keep every comment, however the list is laid out', () => {
+test('inserting and removing agree with an array, and keep every comment, however the list is laid out', async () => {
   const gap = fc.constantFrom(
     '',
     ' ',
@@ -86,5 +86,5 @@ test('inserting and removing agree with an array, and keep every comment, howeve
       }
     },
   );
-  fc.assert(property, { seed: 1, numRuns: 2000 });
+  await fc.assert(property, { seed: 1, numRuns: 2000 });
 });
