@@ -36,7 +36,17 @@ export default defineConfig({
   worker: { format: 'es' },
   builder: {},
   environments: {
-    client: { build: { outDir: path('dist/renderer'), emptyOutDir: true, reportCompressedSize: false } },
+    client: {
+      build: {
+        outDir: path('dist/renderer'),
+        emptyOutDir: true,
+        reportCompressedSize: false,
+        // The page's content security policy allows no font in a data: URL.
+        assetsInlineLimit: 0,
+        // Monaco is one large chunk, loaded from this computer and only when it is shown.
+        chunkSizeWarningLimit: 4096,
+      },
+    },
     node: forNode(['engine/cli/main.ts', 'engine/worker/main.ts', 'electron/main.ts'], 'es', '.js'),
   },
 });

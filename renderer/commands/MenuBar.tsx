@@ -7,12 +7,10 @@ const MENUS: Command['menu'][] = ['File', 'Edit', 'View', 'Request', 'Help'];
 export function MenuBar({ commands }: { commands: readonly Command[] }) {
   const menus = Map.groupBy(commands, ({ menu }) => menu);
   return (
-    <Menubar aria-label="Main menu">
+    <Menubar aria-label="Main menu" styles={{ target: { padding: '3px 7px' } }}>
       {MENUS.filter((menu) => menus.has(menu)).map((menu) => (
         <Menubar.Menu key={menu} width={280}>
-          <Menubar.Target fz="sm" px={7} py={3}>
-            {menu}
-          </Menubar.Target>
+          <Menubar.Target>{menu}</Menubar.Target>
           <Menubar.Dropdown>
             {menus.get(menu)?.map((command) => (
               <Menu.Item
