@@ -1,0 +1,58 @@
+import { Arena, createArenaMemory, NOWHERE, type ArenaMemory } from './arena.ts';
+import { withBudget } from './budget.ts';
+import { layOut, viewBundle, type Bundle } from './bundle.ts';
+
+/** What a thread outside any pool gets. */
+const PRIVATE_ARENA_BYTES = 64 * 2 ** 20;
+
+let shared: Arena | undefined;
+
+/** The bundles that this thread has pinned, and their keys and entries in the order of pinning. */
+const held = new Map<string, unknown>();
+const heldKeys: string[] = [];
+const heldEntries: number[] = [];
+
+export function shareArena(memory: ArenaMemory): void {
+  shared = new Arena(memory);
+}
+
+export const arena = () => (shared ??= new Arena(createArenaMemory(PRIVATE_ARENA_BYTES)));
+
+/**
+ * The bundle under `key`, built if no thread has it. A key must always stand for the same content.
+ * The arrays are valid until the enclosing `pinning` ends, so never keep them past it, and never write to them.
+ */
+export function cached<Shape extends Bundle<Shape>>(key: string, build: () => Shape): Shape {
+  const known = held.get(key);
+  if (known) return known as Shape;
+  let entry = arena().pin(key);
+  let bytes = entry === NOWHERE ? undefined : arena().payload(entry);
+  bytes ??= withBudget(() =>
+    pinning(() => {
+      const layout = layOut(build());
+      entry = arena().insert(key, layout.bytes, layout.write);
+      if (entry !== NOWHERE) return arena().payload(entry);
+      // With no room, the bundle lives in this thread alone, for as long as a pin would.
+      const own = new Uint8Array(layout.bytes);
+      layout.write(own);
+      return own;
+    }),
+  );
+  const bundle = viewBundle<Shape>(bytes);
+  held.set(key, bundle);
+  heldKeys.push(key);
+  heldEntries.push(entry);
+  return bundle;
+}
+
+/** Runs `work`, which must be synchronous, and then releases whatever it was the first to take from the cache. */
+export function pinning<Result>(work: () => Result): Result {
+  const mark = heldKeys.length;
+  try {
+    return work();
+  } finally {
+    for (const key of heldKeys.splice(mark)) held.delete(key);
+    const entries = heldEntries.splice(mark).filter((entry) => entry !== NOWHERE);
+    if (entries.length > 0) arena().unpin(entries);
+  }
+}

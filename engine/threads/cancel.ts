@@ -1,0 +1,35 @@
+import { EngineError } from '../protocol/errors.ts';
+import { Status } from './messages.ts';
+
+/** The task on whose behalf this thread works: its own, or the one that it helps with. */
+export interface Watch {
+  readonly statuses: Int32Array;
+  readonly slot: number;
+  /** Epoch milliseconds. */
+  deadline: number;
+}
+
+let watched: Watch | undefined;
+
+export const cancellation = () =>
+  new EngineError(400, 'task_cancelled_exception', 'the request was cancelled');
+
+export function watch(next: Watch | undefined): void {
+  watched = next;
+}
+
+export const currentWatch = () => watched;
+
+/** Makes the current task fail once it has run for `millis` more. */
+export function setTimeLimit(millis: number): void {
+  if (watched) watched.deadline = Date.now() + millis;
+}
+
+/** Throws if the current task is cancelled or out of time. Long loops call it every few milliseconds. */
+export function checkpoint(): void {
+  if (!watched) return;
+  if (Atomics.load(watched.statuses, watched.slot) === Status.cancelled) throw cancellation();
+  if (watched.deadline !== Infinity && Date.now() > watched.deadline) {
+    throw new EngineError(429, 'search_timeout_exception', 'the request ran past its [timeout]');
+  }
+}
