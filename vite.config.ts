@@ -1,9 +1,36 @@
-import { existsSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { existsSync, globSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig, type EnvironmentOptions } from 'vite';
 
 const path = (relative: string) => resolve(import.meta.dirname, relative);
+
+const SETTINGS = ['package.json', 'package-lock.json', 'vite.config.ts'];
+
+/** The parts of `dist/`. Each is built again, from nothing, only when one of its sources has changed. */
+const PARTS = [
+  {
+    name: 'engine',
+    sources: ['engine/**', 'electron/**'],
+    outputs: ['dist/engine', 'dist/electron'],
+    environments: ['node', 'preload'],
+  },
+  {
+    name: 'renderer',
+    sources: ['renderer/**', 'engine/protocol/**', 'engine/charts/**'],
+    outputs: ['dist/renderer'],
+    environments: ['client'],
+  },
+];
+
+function fingerprint(patterns: string[]): string {
+  const hash = createHash('sha256');
+  for (const file of globSync(patterns, { cwd: import.meta.dirname }).sort()) {
+    if (statSync(path(file)).isFile()) hash.update(file).update(readFileSync(path(file)));
+  }
+  return hash.digest('hex');
+}
 
 /** Code for Node and Electron. Every module keeps its path under `dist/`, so relative URLs hold in both trees. */
 function forNode(input: string[], format: 'es' | 'cjs', extension: string): EnvironmentOptions {
@@ -32,21 +59,32 @@ function forNode(input: string[], format: 'es' | 'cjs', extension: string): Envi
 export default defineConfig({
   root: path('renderer'),
   base: './',
+  logLevel: 'warn',
   plugins: [react()],
   worker: { format: 'es' },
-  builder: {},
   environments: {
-    client: {
-      build: {
-        outDir: path('dist/renderer'),
-        emptyOutDir: true,
-        reportCompressedSize: false,
-        // The page's content security policy allows no font in a data: URL.
-        assetsInlineLimit: 0,
-        // Monaco is one large chunk, loaded from this computer and only when it is shown.
-        chunkSizeWarningLimit: 4096,
-      },
+    // Monaco is one large chunk, which is loaded lazily and from this computer.
+    client: { build: { outDir: path('dist/renderer'), emptyOutDir: false, reportCompressedSize: false, chunkSizeWarningLimit: 8000 } },
+    node: forNode(
+      ['engine/cli/main.ts', 'engine/api/engine.ts', 'engine/worker/main.ts', 'electron/main.ts', 'electron/launcher.ts'],
+      'es',
+      '.js',
+    ),
+    preload: forNode(['electron/preload.ts'], 'cjs', '.cjs'),
+  },
+  builder: {
+    async buildApp(builder) {
+      for (const { name, sources, outputs, environments } of PARTS) {
+        const stamp = path(`${outputs[0]}/.fingerprint`);
+        const current = fingerprint([...SETTINGS, ...sources]);
+        if (existsSync(stamp) && readFileSync(stamp, 'utf8') === current) continue;
+        console.error(`Building the ${name}...`);
+        for (const output of outputs) rmSync(path(output), { recursive: true, force: true });
+        for (const environment of environments) await builder.build(builder.environments[environment]);
+        writeFileSync(stamp, current);
+      }
+      // Vite builds everything itself when it finds that nothing was built.
+      for (const environment of Object.values(builder.environments)) environment.isBuilt = true;
     },
-    node: forNode(['engine/cli/main.ts', 'engine/worker/main.ts', 'electron/main.ts'], 'es', '.js'),
   },
 });

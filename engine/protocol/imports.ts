@@ -1,6 +1,9 @@
 import type { ErrorBody } from './errors.ts';
 import type { JsonObject } from './json.ts';
 
+/** What the open dialogs offer first. A file's content, not its name, decides how it is read. */
+export const DATA_EXTENSIONS = 'csv tsv txt log json ndjson jsonl geojson parquet gz zst'.split(' ');
+
 /** Stands for a file on disk, whose path no route accepts. `POST /_app/files?name=` makes one from an upload. */
 export interface FileHandle {
   readonly handle: string;

@@ -1,6 +1,12 @@
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { extname, resolve } from 'node:path';
 import { Command } from 'commander';
 import { withSession, type SessionOptions } from '../session.ts';
+
+interface Flags extends SessionOptions {
+  readonly browser?: boolean;
+}
 
 /** A browser keeps the page's preferences by port, so the same one is tried first. */
 const USUAL_PORT = 5610;
@@ -9,9 +15,37 @@ export const openCommand = new Command('open')
   .summary('open the window (the default command)')
   .description('Open the window, and offer to import the files.')
   .argument('[file...]', 'CSV, JSON or Parquet files')
-  .action(openInBrowser);
+  .option('--browser', 'open the window in the browser, not in Electron')
+  .action(openWindow);
 
-async function openInBrowser(paths: string[], flags: SessionOptions): Promise<void> {
+async function openWindow(paths: string[], flags: Flags): Promise<void> {
+  // A mistyped command arrives here too, as the name of a file.
+  const missing = paths.find((path) => !existsSync(path));
+  if (missing) throw new Error(`there is no file or command [${missing}]; see aggscope --help`);
+  if (!flags.browser) {
+    const obstacle = await openInElectron(paths, flags);
+    if (obstacle === undefined) return;
+    console.error(`${obstacle}, so the window opens in your browser.`);
+  }
+  await openInBrowser(paths, flags);
+}
+
+/** The engine knows nothing of Electron: the launcher is a program of its own, which answers if it cannot start. */
+async function openInElectron(paths: string[], { dataDir }: Flags): Promise<string | undefined> {
+  const { fork } = await import('node:child_process');
+  const program = resolve(import.meta.dirname, `../../../electron/launcher${extname(import.meta.filename)}`);
+  const launcher = fork(program, [`--data-dir=${resolve(dataDir)}`, ...paths.map((path) => resolve(path))]);
+  const stop = () => launcher.kill();
+  let obstacle: string | undefined;
+  launcher.on('message', (reason: string) => (obstacle = reason));
+  process.on('SIGTERM', stop);
+  await once(launcher, 'close');
+  process.off('SIGTERM', stop);
+  process.exitCode = launcher.exitCode ?? 1;
+  return obstacle;
+}
+
+async function openInBrowser(paths: string[], flags: Flags): Promise<void> {
   const { newSecret } = await import('../server/access.ts');
   const { listen } = await import('../server/listen.ts');
   const { default: open } = await import('open');
