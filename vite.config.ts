@@ -64,9 +64,24 @@ export default defineConfig({
   worker: { format: 'es' },
   environments: {
     // Monaco is one large chunk, which is loaded lazily and from this computer.
-    client: { build: { outDir: path('dist/renderer'), emptyOutDir: false, reportCompressedSize: false, chunkSizeWarningLimit: 8000 } },
+    client: {
+      build: {
+        // The page's content security policy allows no font in a data: URL.
+        assetsInlineLimit: 0,
+        outDir: path('dist/renderer'),
+        emptyOutDir: false,
+        reportCompressedSize: false,
+        chunkSizeWarningLimit: 8000,
+      },
+    },
     node: forNode(
-      ['engine/cli/main.ts', 'engine/api/engine.ts', 'engine/worker/main.ts', 'electron/main.ts', 'electron/launcher.ts'],
+      [
+        'engine/cli/main.ts',
+        'engine/api/engine.ts',
+        'engine/worker/main.ts',
+        'electron/main.ts',
+        'electron/launcher.ts',
+      ],
       'es',
       '.js',
     ),

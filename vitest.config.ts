@@ -5,7 +5,10 @@ export default defineConfig({
     testTimeout: 60_000,
     hookTimeout: 60_000,
     projects: [
-      { extends: true, test: { name: 'source', include: ['test/**/*.test.{ts,tsx}'], exclude: ['test/e2e/**'] } },
+      {
+        extends: true,
+        test: { name: 'source', include: ['test/**/*.test.{ts,tsx}'], exclude: ['test/e2e/**'] },
+      },
       {
         extends: true,
         test: {

@@ -20,6 +20,8 @@ export function parseLaunch(argv: readonly string[], isPackaged: boolean): Launc
   return {
     dataDir: typeof dataDir === 'string' ? resolve(dataDir) : undefined,
     // Linux desktops pass URLs.
-    paths: positionals.slice(isPackaged ? 0 : 1).map((word) => (word.startsWith('file://') ? fileURLToPath(word) : resolve(word))),
+    paths: positionals
+      .slice(isPackaged ? 0 : 1)
+      .map((word) => (word.startsWith('file://') ? fileURLToPath(word) : resolve(word))),
   };
 }

@@ -26,7 +26,10 @@ export function downloadBinary(folder: string): string | undefined {
   if (process.env.ELECTRON_OVERRIDE_DIST_PATH) return undefined;
   const status = (text: string) => process.stderr.isTTY && process.stderr.write(`\r\x1b[K${text}`);
   status('Downloading Electron, this once...');
-  spawnSync(process.execPath, [join(folder, 'install.js')], { stdio: 'ignore', timeout: DOWNLOAD_TIMEOUT_MS });
+  spawnSync(process.execPath, [join(folder, 'install.js')], {
+    stdio: 'ignore',
+    timeout: DOWNLOAD_TIMEOUT_MS,
+  });
   status('');
   return findBinary(folder);
 }

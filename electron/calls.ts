@@ -34,9 +34,15 @@ export function setMenu(commands: readonly MenuCommand[]): void {
 /** One file that cannot be read does not keep the others out. */
 async function registerEach(engine: Engine, paths: string[]): Promise<FileHandle[]> {
   const outcomes = await Promise.allSettled(paths.map((path) => engine.registerFile(path)));
-  const faults = outcomes.flatMap((each) => (each.status === 'rejected' ? [(each.reason as Error).message] : []));
+  const faults = outcomes.flatMap((each) =>
+    each.status === 'rejected' ? [(each.reason as Error).message] : [],
+  );
   if (faults.length > 0) {
-    void dialog.showMessageBox({ type: 'error', message: 'A file could not be opened', detail: faults.join('\n') });
+    void dialog.showMessageBox({
+      type: 'error',
+      message: 'A file could not be opened',
+      detail: faults.join('\n'),
+    });
   }
   return outcomes.flatMap((each) => (each.status === 'fulfilled' ? [each.value] : []));
 }

@@ -19,7 +19,10 @@ function start(): void {
   if (!app.requestSingleInstanceLock({ paths: waitingPaths } satisfies Launch)) return app.quit();
 
   protocol.registerSchemesAsPrivileged([
-    { scheme: SCHEME, privileges: { standard: true, secure: true, supportFetchAPI: true, stream: true, codeCache: true } },
+    {
+      scheme: SCHEME,
+      privileges: { standard: true, secure: true, supportFetchAPI: true, stream: true, codeCache: true },
+    },
   ]);
   app.on('second-instance', (_event, _argv, _folder, launch) => open((launch as Launch).paths));
   app.on('open-file', (event, path) => {
@@ -41,7 +44,10 @@ function serve(): void {
     isServing = false;
     engine.close().then(() => app.exit(), fail);
   });
-  protocol.handle(SCHEME, ownRequestsOnly((request) => engine.fetch(request)));
+  protocol.handle(
+    SCHEME,
+    ownRequestsOnly((request) => engine.fetch(request)),
+  );
   restrict(session.defaultSession);
   answerCalls(engine, waitingPaths);
   setMenu([]);

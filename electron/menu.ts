@@ -33,7 +33,10 @@ export function menuTemplate(
   });
   const menu = (name: MenuCommand['menu'], ...groups: NonNullable<Item['role']>[][]): Item => ({
     label: `&${name}`,
-    submenu: [commands.filter((command) => command.menu === name).map(item), ...groups.map((roles) => roles.map((role) => ({ role })))]
+    submenu: [
+      commands.filter((command) => command.menu === name).map(item),
+      ...groups.map((roles) => roles.map((role) => ({ role }))),
+    ]
       .filter((group) => group.length > 0)
       .flatMap((group, at) => (at === 0 ? group : [SEPARATOR, ...group])),
   });

@@ -8,7 +8,9 @@ async function call<Name extends keyof Calls>(name: Name, ...values: Parameters<
     return (await ipcRenderer.invoke(name, ...values)) as Awaited<ReturnType<Calls[Name]>>;
   } catch (cause) {
     // Electron puts the channel's name before the message, which the user reads.
-    throw new Error((cause as Error).message.replace(/^Error invoking remote method '\w+': \w*Error: /, ''), { cause });
+    throw new Error((cause as Error).message.replace(/^Error invoking remote method '\w+': \w*Error: /, ''), {
+      cause,
+    });
   }
 }
 

@@ -53,7 +53,8 @@ function createWindow(): BrowserWindow {
 
 /** The page may write to the clipboard, and has no other permission. */
 export function restrict(session: Session): void {
-  const allows = (permission: string, url: string) => permission === 'clipboard-sanitized-write' && isOwn(url);
+  const allows = (permission: string, url: string) =>
+    permission === 'clipboard-sanitized-write' && isOwn(url);
   session.setPermissionCheckHandler((_contents, permission, origin) => allows(permission, origin));
   session.setPermissionRequestHandler((_contents, permission, answer, { requestingUrl }) =>
     answer(allows(permission, requestingUrl)),

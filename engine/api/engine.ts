@@ -3,6 +3,7 @@ import { EngineError } from '../protocol/errors.ts';
 import type { FileHandle } from '../protocol/imports.ts';
 import { fileRoutes, Files } from './files.ts';
 import { pageRoutes } from './page.ts';
+import { sampleRoutes } from './samples/routes.ts';
 
 export interface EngineOptions {
   /** The folder that holds every index and all saved work. */
@@ -21,7 +22,10 @@ export interface Engine {
 
 export function openEngine({ dataDir }: EngineOptions): Engine {
   const files = new Files(dataDir);
-  const app = new Hono().route('/', pageRoutes()).route('/', fileRoutes(files));
+  const app = new Hono()
+    .route('/', pageRoutes())
+    .route('/', fileRoutes(files))
+    .route('/', sampleRoutes(files));
   app.onError((error) => {
     const body = EngineError.from(error).toBody();
     return Response.json(body, { status: body.status });

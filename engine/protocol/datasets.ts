@@ -1,4 +1,4 @@
-import type { ImportReport } from './imports.ts';
+import type { FileHandle, ImportOptions, ImportReport } from './imports.ts';
 
 /** An item of the list that `GET /_app/datasets` returns. */
 export interface DatasetSummary {
@@ -26,9 +26,14 @@ export interface DatasetField {
   readonly nestedUnder?: string;
 }
 
-/** An item of the list that `GET /_app/samples` returns. `POST /_app/samples/{name}` makes it a `FileHandle`. */
+/** An item of the list that `GET /_app/samples` returns. `POST /_app/samples/{name}` makes it a `SampleFile`. */
 export interface Sample {
   readonly name: string;
   readonly title: string;
   readonly description: string;
+}
+
+export interface SampleFile extends FileHandle {
+  /** How to import it so that it shows best. */
+  readonly options: ImportOptions;
 }

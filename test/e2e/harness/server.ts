@@ -32,7 +32,11 @@ export async function startServer({ command = COMMAND, dataDir = '', flags = [] 
   async function send(method: string, path: string, content?: object | string) {
     const isRaw = typeof content === 'string' || content instanceof Uint8Array;
     const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
-    const response = await fetch(origin + path, { method, headers, body: isRaw ? content : JSON.stringify(content) });
+    const response = await fetch(origin + path, {
+      method,
+      headers,
+      body: isRaw ? content : JSON.stringify(content),
+    });
     if (!response.ok) throw new Error(`${method} ${path}: ${response.status} ${await response.text()}`);
     return response;
   }

@@ -40,7 +40,13 @@ export const test = base.extend<Fixtures>({
     const pages: Page[] = [];
     const faults: string[] = [];
     await provide(async (options) => {
-      const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, locale: 'en-US', timezoneId: 'UTC', reducedMotion: 'reduce', ...options });
+      const page = await browser.newPage({
+        viewport: { width: 1440, height: 900 },
+        locale: 'en-US',
+        timezoneId: 'UTC',
+        reducedMotion: 'reduce',
+        ...options,
+      });
       pages.push(page);
       watchForFaults(page, faults);
       page.setDefaultTimeout(15_000);
@@ -48,7 +54,8 @@ export const test = base.extend<Fixtures>({
       return page;
     });
     for (const page of pages) {
-      if (task.result?.state === 'fail') await screenshot(page, `failed-${task.name.replaceAll(/\W+/g, '-')}`);
+      if (task.result?.state === 'fail')
+        await screenshot(page, `failed-${task.name.replaceAll(/\W+/g, '-')}`);
       await page.close();
     }
     if (faults.length > 0) throw new Error(`The page reported:\n${faults.join('\n')}`);
