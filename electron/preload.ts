@@ -3,9 +3,14 @@ import type { Desktop } from '../engine/protocol/desktop.ts';
 import type { FileHandle } from '../engine/protocol/imports.ts';
 import type { Calls, Notices } from './channels.ts';
 
-async function call<Name extends keyof Calls>(name: Name, ...values: Parameters<Calls[Name]>) {
+type Answer<Name extends keyof Calls> = Awaited<ReturnType<Calls[Name]>>;
+
+async function call<Name extends keyof Calls>(
+  name: Name,
+  ...values: Parameters<Calls[Name]>
+): Promise<Answer<Name>> {
   try {
-    return (await ipcRenderer.invoke(name, ...values)) as Awaited<ReturnType<Calls[Name]>>;
+    return (await ipcRenderer.invoke(name, ...values)) as Answer<Name>;
   } catch (cause) {
     // Electron puts the channel's name before the message, which the user reads.
     throw new Error((cause as Error).message.replace(/^Error invoking remote method '\w+': \w*Error: /, ''), {
