@@ -58,8 +58,14 @@ export interface ImportRequest {
   readonly options?: ImportOptions;
 }
 
+export interface ImportProgress {
+  readonly bytes: number;
+  readonly totalBytes: number;
+  readonly rows: number;
+}
+
 export type ImportEvent =
-  | { readonly event: 'progress'; readonly bytes: number; readonly totalBytes: number; readonly rows: number }
+  | ({ readonly event: 'progress' } & ImportProgress)
   | { readonly event: 'done'; readonly report: ImportReport }
   | ({ readonly event: 'failed' } & ErrorBody);
 

@@ -1,8 +1,7 @@
-import { createInterface } from 'node:readline';
-import { addAbortSignal, Readable } from 'node:stream';
+import { addAbortSignal } from 'node:stream';
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { EngineError } from '../../protocol/errors.ts';
-import type { FileHandle, ImportEvent, ImportOptions, ImportReport } from '../../protocol/imports.ts';
+import { followImport } from '../../protocol/import-events.ts';
+import type { FileHandle, ImportOptions, ImportReport } from '../../protocol/imports.ts';
 import { summarize, warnings } from '../import-report.ts';
 import { readJson } from '../input.ts';
 import { withSession, type Session, type SessionOptions } from '../session.ts';
@@ -73,16 +72,10 @@ async function register({ engine, send, interrupted }: Session, path: string): P
   return (await response.json()) as FileHandle;
 }
 
-async function follow({ body }: Response): Promise<ImportReport> {
+async function follow(events: Response): Promise<ImportReport> {
   const bar = await startProgressBar();
   try {
-    for await (const line of createInterface({ input: Readable.from(body ?? []) })) {
-      const event = JSON.parse(line) as ImportEvent;
-      if (event.event === 'done') return event.report;
-      if (event.event === 'failed') throw EngineError.fromBody(event);
-      bar.update(event.bytes, event.totalBytes, count(event.rows, 'row'));
-    }
-    throw new Error('the import ended without a report');
+    return await followImport(events, ({ bytes, totalBytes, rows }) => bar.update(bytes, totalBytes, count(rows, 'row')));
   } finally {
     bar.stop();
   }
