@@ -2,7 +2,10 @@ import { EngineError } from './errors.ts';
 import type { ImportEvent, ImportProgress, ImportReport } from './imports.ts';
 
 /** Reads the answer of `POST /_app/imports` as it arrives. A failed import is thrown. */
-export async function followImport(response: Response, onProgress: (progress: ImportProgress) => void): Promise<ImportReport> {
+export async function followImport(
+  response: Response,
+  onProgress: (progress: ImportProgress) => void,
+): Promise<ImportReport> {
   let partial = '';
   for await (const text of response.body?.pipeThrough(new TextDecoderStream()) ?? []) {
     const lines = (partial + text).split('\n');

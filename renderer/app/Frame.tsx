@@ -1,6 +1,7 @@
-import { EmptyState } from '@mantine/core';
 import { AnswerPane } from '../features/answer/AnswerPane.tsx';
 import { Sidebar } from '../features/datasets/Sidebar.tsx';
+import { Imports } from '../features/import/Imports.tsx';
+import { StartPage } from '../features/import/StartPage.tsx';
 import { RequestPane } from '../features/request/RequestPane.tsx';
 import { useActiveTab } from '../features/tabs/store.ts';
 import { Split } from '../ui/Split.tsx';
@@ -16,14 +17,14 @@ export function Frame() {
           <Workspace />
         </main>
       </Split>
+      <Imports />
     </div>
   );
 }
 
 function Workspace() {
   const tab = useActiveTab();
-  if (!tab)
-    return <EmptyState m="auto" title="No request is open" description="Choose a dataset to chart it." />;
+  if (!tab) return <StartPage />;
   return (
     <Split name="request" size={390} min={280} side={<RequestPane tab={tab} />}>
       <AnswerPane key={tab.id} tab={tab} />

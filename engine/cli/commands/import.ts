@@ -75,7 +75,9 @@ async function register({ engine, send, interrupted }: Session, path: string): P
 async function follow(events: Response): Promise<ImportReport> {
   const bar = await startProgressBar();
   try {
-    return await followImport(events, ({ bytes, totalBytes, rows }) => bar.update(bytes, totalBytes, count(rows, 'row')));
+    return await followImport(events, ({ bytes, totalBytes, rows }) =>
+      bar.update(bytes, totalBytes, count(rows, 'row')),
+    );
   } finally {
     bar.stop();
   }

@@ -29,20 +29,47 @@ export function Destination({ draft: { chosen, index, mode }, fault }: { draft: 
     editDraft({ mode: next, index: next === 'create' ? unusedName(namesake, names) : existing });
   };
   const rows = countOf(datasets.find(({ name }) => name === index)?.documents ?? 0, 'row');
-  const outcome = { create: '', append: `Adds to its ${rows}.`, replace: `Its ${rows} go. Its saved charts stay.` }[mode];
+  const outcome = {
+    create: '',
+    append: `Adds to its ${rows}.`,
+    replace: `Its ${rows} go. Its saved charts stay.`,
+  }[mode];
   return (
     <>
       {names.length > 0 ? (
-        <SegmentedControl aria-label="Where the rows go" flex="none" data={MODES} value={mode} onChange={setMode} />
+        <SegmentedControl
+          aria-label="Where the rows go"
+          flex="none"
+          data={MODES}
+          value={mode}
+          onChange={setMode}
+        />
       ) : (
         <Text size="xs" fw={500}>
           Dataset name
         </Text>
       )}
       {mode === 'create' ? (
-        <TextInput aria-label="Dataset name" data-autofocus w={220} spellCheck={false} value={index} error={Boolean(fault)} onChange={({ currentTarget }) => editDraft({ index: currentTarget.value.toLowerCase().replaceAll(' ', '-') })} />
+        <TextInput
+          aria-label="Dataset name"
+          data-autofocus
+          w={220}
+          spellCheck={false}
+          value={index}
+          error={Boolean(fault)}
+          onChange={({ currentTarget }) =>
+            editDraft({ index: currentTarget.value.toLowerCase().replaceAll(' ', '-') })
+          }
+        />
       ) : (
-        <NativeSelect aria-label="Dataset" size="xs" w={220} data={index ? names : ['', ...names]} value={index} onChange={({ currentTarget }) => editDraft({ index: currentTarget.value })} />
+        <NativeSelect
+          aria-label="Dataset"
+          size="xs"
+          w={220}
+          data={index ? names : ['', ...names]}
+          value={index}
+          onChange={({ currentTarget }) => editDraft({ index: currentTarget.value })}
+        />
       )}
       <Text size="xs" c={fault ? 'var(--mantine-color-error)' : 'dimmed'}>
         {fault ?? outcome}

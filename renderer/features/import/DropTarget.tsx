@@ -21,13 +21,21 @@ export function DropTarget() {
     event.preventDefault();
     event.stopPropagation();
     setHovering(event.type === 'dragover');
-    if (event.type === 'drop') attempt('Opening the file', () => previewFiles(droppedFiles(event.dataTransfer!)));
+    if (event.type === 'drop')
+      attempt('Opening the file', () => previewFiles(droppedFiles(event.dataTransfer!)));
   };
   useWindowEvent('dragover', claim, { capture: true });
   useWindowEvent('drop', claim, { capture: true });
   if (!hovering) return null;
   return (
-    <Overlay fixed center zIndex={1000} backgroundOpacity={0.35} blur={2} onDragLeave={() => setHovering(false)}>
+    <Overlay
+      fixed
+      center
+      zIndex={1000}
+      backgroundOpacity={0.35}
+      blur={2}
+      onDragLeave={() => setHovering(false)}
+    >
       <Paper shadow="xl" px={64} py={40} radius="lg" ta="center" style={{ pointerEvents: 'none' }}>
         <IconFileImport size={40} stroke={1.25} color="var(--mantine-color-anchor)" />
         <Text size="lg" fw={500}>

@@ -34,14 +34,35 @@ export function PreviewDialog({ draft }: { draft: Draft }) {
   const fault = useDestinationFault(draft);
   const isReady = preview?.questions.length === 0 && !error && !fault && isMappingValid;
   return (
-    <Modal opened centered size={1180} padding={0} title={<Heading {...draft} />} onClose={discardDraft} closeOnClickOutside={false} classNames={{ content: classes.dialog, header: classes.header, body: classes.body }}>
+    <Modal
+      opened
+      centered
+      size={1180}
+      padding={0}
+      title={<Heading {...draft} />}
+      onClose={discardDraft}
+      closeOnClickOutside={false}
+      classNames={{ content: classes.dialog, header: classes.header, body: classes.body }}
+    >
       <div className={classes.options}>
-        <ReadingOptions shown={{ ...preview?.options, ...options }} onChange={(change) => setOptions({ ...options, ...change })} />
-        <MappingInput mapping={options.mapping} onChange={(mapping) => setOptions({ ...options, mapping })} onValidity={setMappingValid} />
+        <ReadingOptions
+          shown={{ ...preview?.options, ...options }}
+          onChange={(change) => setOptions({ ...options, ...change })}
+        />
+        <MappingInput
+          mapping={options.mapping}
+          onChange={(mapping) => setOptions({ ...options, mapping })}
+          onValidity={setMappingValid}
+        />
       </div>
       <div className={classes.preview} aria-busy={loading}>
         {failure && (
-          <Alert color="red" icon={<IconAlertTriangle size={18} />} title="Nothing was imported" className={classes.prompt}>
+          <Alert
+            color="red"
+            icon={<IconAlertTriangle size={18} />}
+            title="Nothing was imported"
+            className={classes.prompt}
+          >
             {failure}
           </Alert>
         )}
@@ -63,7 +84,12 @@ export function PreviewDialog({ draft }: { draft: Draft }) {
         <Button variant="default" ml="auto" flex="none" onClick={discardDraft}>
           Cancel
         </Button>
-        <Button flex="none" miw={96} disabled={!files || !isReady} onClick={() => attempt('Import', importDraft)}>
+        <Button
+          flex="none"
+          miw={96}
+          disabled={!files || !isReady}
+          onClick={() => attempt('Import', importDraft)}
+        >
           {files ? 'Import' : 'Loading the file…'}
         </Button>
       </Group>
@@ -86,12 +112,21 @@ function Heading({ chosen }: Draft) {
 
 function Unreadable({ reason, canUndo }: { reason: string; canUndo: boolean }) {
   return (
-    <EmptyState role="alert" m="auto" maw={560} icon={<IconFileAlert />} title="The file cannot be read this way" description={reason}>
-      {canUndo && <EmptyState.Actions>
-        <Button variant="default" onClick={() => setOptions({})}>
-          Undo my choices
-        </Button>
-      </EmptyState.Actions>}
+    <EmptyState
+      role="alert"
+      m="auto"
+      maw={560}
+      icon={<IconFileAlert />}
+      title="The file cannot be read this way"
+      description={reason}
+    >
+      {canUndo && (
+        <EmptyState.Actions>
+          <Button variant="default" onClick={() => setOptions({})}>
+            Undo my choices
+          </Button>
+        </EmptyState.Actions>
+      )}
     </EmptyState>
   );
 }

@@ -25,7 +25,13 @@ export function PreviewTable({ preview: { columns, rows }, ...editing }: Props) 
   const shown = columns.slice(0, most);
   return (
     <div className={classes.scroller}>
-      <Table aria-label="The first rows, as they will be stored" className={classes.table} stickyHeader withColumnBorders borderColor="var(--line)">
+      <Table
+        aria-label="The first rows, as they will be stored"
+        className={classes.table}
+        stickyHeader
+        withColumnBorders
+        borderColor="var(--line)"
+      >
         <Table.Thead>
           <Table.Tr>
             {shown.map((column) => (
@@ -56,7 +62,11 @@ export function PreviewTable({ preview: { columns, rows }, ...editing }: Props) 
   );
 }
 
-function ColumnHeader({ column, options, onChange }: Omit<Props, 'preview'> & { column: Preview['columns'][number] }) {
+function ColumnHeader({
+  column,
+  options,
+  onChange,
+}: Omit<Props, 'preview'> & { column: Preview['columns'][number] }) {
   const rename = (input: HTMLInputElement) => {
     input.value = input.value.trim() || column.name;
     if (input.value !== column.name) onChange(withName(options, column, input.value));

@@ -7,11 +7,20 @@ export function ProgressDialog({ index, progress }: { index: string; progress: I
   const { bytes, totalBytes, rows } = progress;
   const percent = totalBytes > 0 ? (100 * bytes) / totalBytes : 0;
   return (
-    <Modal opened centered title={`Importing ${index}`} onClose={cancelWork} withCloseButton={false} closeOnClickOutside={false}>
+    <Modal
+      opened
+      centered
+      title={`Importing ${index}`}
+      onClose={cancelWork}
+      withCloseButton={false}
+      closeOnClickOutside={false}
+    >
       <Progress value={percent} aria-label="Progress of the import" transitionDuration={200} />
       <Group justify="space-between" mt="md">
         <Text size="sm" c="dimmed" style={{ fontVariantNumeric: 'tabular-nums' }}>
-          {rows === 0 ? 'Reading…' : `${countOf(rows, 'row')} · ${formatBytes(bytes)} of ${formatBytes(totalBytes)}`}
+          {rows === 0
+            ? 'Reading…'
+            : `${countOf(rows, 'row')} · ${formatBytes(bytes)} of ${formatBytes(totalBytes)}`}
         </Text>
         <Button variant="default" onClick={cancelWork}>
           Cancel

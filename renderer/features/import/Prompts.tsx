@@ -16,16 +16,28 @@ interface Props {
 /** What the file leaves open, which must be answered, and what it suggests, which need not be. */
 export function Prompts({ preview: { questions, offers }, options, onChange }: Props) {
   const answer = (label: string, added: ImportOptions) => (
-    <Button key={label} variant="default" size="compact-sm" fz="xs" flex="none" onClick={() => onChange(mergeOptions(options, added))}>
+    <Button
+      key={label}
+      variant="default"
+      size="compact-sm"
+      fz="xs"
+      flex="none"
+      onClick={() => onChange(mergeOptions(options, added))}
+    >
       {label}
     </Button>
   );
-  const open = offers.filter((offer) => stringifyJson(mergeOptions(options, offer.options)) !== stringifyJson(options));
+  const open = offers.filter(
+    (offer) => stringifyJson(mergeOptions(options, offer.options)) !== stringifyJson(options),
+  );
   return (
     <div className={classes.prompts}>
       {questions.map(({ option, message }) => (
         <Prompt key={message} color="yellow" icon={<IconHelpCircle size={18} />} message={message}>
-          {hasChoices(option) && Object.entries(CHOICES[option]).slice(0, 5).map(([value, label]) => answer(label, { [option]: value }))}
+          {hasChoices(option) &&
+            Object.entries(CHOICES[option])
+              .slice(0, 5)
+              .map(([value, label]) => answer(label, { [option]: value }))}
         </Prompt>
       ))}
       {open.map(({ message, options: offered }) => (
@@ -37,7 +49,16 @@ export function Prompts({ preview: { questions, offers }, options, onChange }: P
   );
 }
 
-function Prompt({ message, children, ...looks }: { color: string; icon: ReactNode; message: string; children: ReactNode }) {
+function Prompt({
+  message,
+  children,
+  ...looks
+}: {
+  color: string;
+  icon: ReactNode;
+  message: string;
+  children: ReactNode;
+}) {
   return (
     <Alert {...looks} className={classes.prompt} styles={{ wrapper: { alignItems: 'center' } }}>
       <Group gap="xs" wrap="nowrap">

@@ -1,4 +1,16 @@
-import { Button, Code, Group, List, Modal, Paper, SimpleGrid, Stack, Table, Text, Title } from '@mantine/core';
+import {
+  Button,
+  Code,
+  Group,
+  List,
+  Modal,
+  Paper,
+  SimpleGrid,
+  Stack,
+  Table,
+  Text,
+  Title,
+} from '@mantine/core';
 import type { ReactNode } from 'react';
 import { mappingThatKeeps, type ImportReport, type WidenedColumn } from '../../../engine/protocol/imports.ts';
 import { getDataset } from '../../client/routes.ts';
@@ -10,7 +22,13 @@ import { showImportReport } from './store.ts';
 export function ReportDialog({ dataset }: { dataset: string }) {
   const { value, error, loading } = useLoaded(dataset, () => getDataset(dataset));
   return (
-    <Modal opened={!loading} centered size={720} title={`Import report for ${dataset}`} onClose={() => showImportReport(undefined)}>
+    <Modal
+      opened={!loading}
+      centered
+      size={720}
+      title={`Import report for ${dataset}`}
+      onClose={() => showImportReport(undefined)}
+    >
       {value?.report ? (
         <Report {...value.report} canRepeat={canImportAgain(dataset)} />
       ) : (
@@ -88,7 +106,8 @@ function Widened({ column, canRepeat }: { column: WidenedColumn; canRepeat: bool
         {!canRepeat && (
           <>
             {' '}
-            To have it as {from} anyway, import the file with the mapping <Code>{JSON.stringify(mappingThatKeeps(column))}</Code>
+            To have it as {from} anyway, import the file with the mapping{' '}
+            <Code>{JSON.stringify(mappingThatKeeps(column))}</Code>
           </>
         )}
       </Text>
@@ -103,11 +122,23 @@ function Widened({ column, canRepeat }: { column: WidenedColumn; canRepeat: bool
 
 function SkippedLines({ files, skipped, skippedLines }: ImportReport) {
   const hasMany = files.length > 1;
-  const body = skippedLines.map(({ file, line, reason }) => [...(hasMany ? [file] : []), formatNumber(line), reason]);
+  const body = skippedLines.map(({ file, line, reason }) => [
+    ...(hasMany ? [file] : []),
+    formatNumber(line),
+    reason,
+  ]);
   const unlisted = skipped - skippedLines.length;
   return (
     <Section title="Skipped lines">
-      <Table fz="xs" borderColor="var(--line)" data={{ head: [...(hasMany ? ['File'] : []), 'Line', 'Reason'], body, caption: unlisted > 0 ? `and ${countOf(unlisted, 'more line')}` : undefined }} />
+      <Table
+        fz="xs"
+        borderColor="var(--line)"
+        data={{
+          head: [...(hasMany ? ['File'] : []), 'Line', 'Reason'],
+          body,
+          caption: unlisted > 0 ? `and ${countOf(unlisted, 'more line')}` : undefined,
+        }}
+      />
     </Section>
   );
 }

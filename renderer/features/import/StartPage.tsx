@@ -1,5 +1,12 @@
 import { Loader, Text, ThemeIcon, Title, UnstyledButton, VisuallyHidden } from '@mantine/core';
-import { IconCar, IconFileImport, IconServer2, IconShoppingBag, IconTable, type Icon } from '@tabler/icons-react';
+import {
+  IconCar,
+  IconFileImport,
+  IconServer2,
+  IconShoppingBag,
+  IconTable,
+  type Icon,
+} from '@tabler/icons-react';
 import { useState } from 'react';
 import type { Sample } from '../../../engine/protocol/datasets.ts';
 import { useLoaded } from '../../client/useLoaded.ts';
@@ -25,7 +32,8 @@ export function StartPage() {
           Start with a file
         </Title>
         <Text c="dimmed" mt={4}>
-          Ask it anything that Elasticsearch’s aggregations can, and get an exact answer as a chart. It stays on this computer.
+          Ask it anything that Elasticsearch’s aggregations can, and get an exact answer as a chart. It stays
+          on this computer.
         </Text>
         <label className={classes.dropZone}>
           <ThemeIcon variant="light" size={52} radius="xl" mb={10}>

@@ -1,5 +1,10 @@
 import { EngineError } from '../../../engine/protocol/errors.ts';
-import { mappingThatKeeps, type FileHandle, type ImportOptions, type WidenedColumn } from '../../../engine/protocol/imports.ts';
+import {
+  mappingThatKeeps,
+  type FileHandle,
+  type ImportOptions,
+  type WidenedColumn,
+} from '../../../engine/protocol/imports.ts';
 import { openDataset } from '../datasets/openDataset.ts';
 import { useDatasets } from '../datasets/store.ts';
 import { announceImport } from './announceImport.tsx';
@@ -22,7 +27,10 @@ function begin(chosen: Draft['chosen'], more?: Partial<Draft>): void {
   if (useImports.getState().draft?.progress) throw new Error('Another import is still running.');
   discardDraft();
   const index = unusedName(datasetNameOf(chosen[0].name), datasetNames());
-  useImports.setState({ draft: { chosen, index, mode: 'create', options: {}, ...more }, reportOf: undefined });
+  useImports.setState({
+    draft: { chosen, index, mode: 'create', options: {}, ...more },
+    reportOf: undefined,
+  });
 }
 
 export function discardDraft(): void {
@@ -52,7 +60,8 @@ export async function previewFiles(files: readonly File[]): Promise<void> {
   const [first] = files;
   const uploaded: FileHandle[] = [];
   try {
-    if (first.size > HEAD_BYTES) editDraft({ head: await upload(first.name, first.slice(0, HEAD_BYTES), signal) });
+    if (first.size > HEAD_BYTES)
+      editDraft({ head: await upload(first.name, first.slice(0, HEAD_BYTES), signal) });
     for (const file of files) uploaded.push(await upload(file.name, file, signal));
     editDraft({ files: uploaded });
   } catch (error) {
@@ -71,10 +80,15 @@ export async function importDraft(): Promise<void> {
   const { signal } = running;
   editDraft({ progress: { bytes: 0, totalBytes: 0, rows: 0 } });
   const request = { files: files.map(({ handle }) => handle), index, mode, options };
-  const report = await runImport(request, signal, (progress) => editDraft({ progress })).catch((error: unknown) =>
-    editDraft({ progress: undefined, failure: signal.aborted ? undefined : EngineError.from(error).message }),
+  const report = await runImport(request, signal, (progress) => editDraft({ progress })).catch(
+    (error: unknown) =>
+      editDraft({
+        progress: undefined,
+        failure: signal.aborted ? undefined : EngineError.from(error).message,
+      }),
   );
   if (!report) return;
+  running = new AbortController();
   if (repeatable?.files !== files) repeatable?.files?.forEach(release);
   // After an append, importing the same files again would double their rows or replace the others.
   repeatable = report.widened.length > 0 && mode !== 'append' ? draft : undefined;
@@ -96,5 +110,10 @@ export const canImportAgain = (dataset: string) => repeatable?.index === dataset
 export function previewWithTypeKept(column: WidenedColumn): void {
   if (!repeatable) return;
   const { chosen, files, index, options } = repeatable;
-  begin(chosen, { files, index, mode: 'replace', options: mergeOptions(options, { mapping: mappingThatKeeps(column) }) });
+  begin(chosen, {
+    files,
+    index,
+    mode: 'replace',
+    options: mergeOptions(options, { mapping: mappingThatKeeps(column) }),
+  });
 }

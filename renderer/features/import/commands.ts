@@ -18,7 +18,13 @@ async function chooseFiles(): Promise<void> {
   input.click();
 }
 
-export const importFiles: Command = { id: 'import-files', label: 'Import files…', menu: 'File', shortcut: 'mod+O', run: chooseFiles };
+export const importFiles: Command = {
+  id: 'import-files',
+  label: 'Import files…',
+  menu: 'File',
+  shortcut: 'mod+O',
+  run: chooseFiles,
+};
 
 export const importCommands: Command[] = [
   importFiles,

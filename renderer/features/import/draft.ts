@@ -5,7 +5,10 @@ const EXTENSIONS = /(\.(csv|tsv|txt|log|(nd|geo)?jsonl?|parquet))?(\.(gz|zst))?$
 
 /** A valid index name that recalls the file's. */
 export function datasetNameOf(fileName: string): string {
-  const words = fileName.replace(EXTENSIONS, '').toLowerCase().match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}_]*/gu);
+  const words = fileName
+    .replace(EXTENSIONS, '')
+    .toLowerCase()
+    .match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}_]*/gu);
   return words?.join('-').slice(0, 60) ?? 'dataset';
 }
 
@@ -35,9 +38,15 @@ export function withType(options: ImportOptions, field: string, type: string): I
 }
 
 /** A type that was chosen for the column follows it to its new name. */
-export function withName(options: ImportOptions, column: { name: string; original: string }, name: string): ImportOptions {
+export function withName(
+  options: ImportOptions,
+  column: { name: string; original: string },
+  name: string,
+): ImportOptions {
   const renamed = mergeOptions(options, { rename: { [column.original]: name } });
   const { [column.name]: _, ...others } = propertiesOf(options);
   const field = getOwn(propertiesOf(options), column.name);
-  return field ? { ...renamed, mapping: { ...options.mapping, properties: { ...others, [name]: field } } } : renamed;
+  return field
+    ? { ...renamed, mapping: { ...options.mapping, properties: { ...others, [name]: field } } }
+    : renamed;
 }

@@ -1,5 +1,12 @@
 import type { Sample, SampleFile } from '../../../engine/protocol/datasets.ts';
-import type { FileHandle, ImportProgress, ImportReport, ImportRequest, Preview, PreviewRequest } from '../../../engine/protocol/imports.ts';
+import type {
+  FileHandle,
+  ImportProgress,
+  ImportReport,
+  ImportRequest,
+  Preview,
+  PreviewRequest,
+} from '../../../engine/protocol/imports.ts';
 import { followImport } from '../../../engine/protocol/import-events.ts';
 import { call, route, send } from '../../client/http.ts';
 
@@ -10,11 +17,16 @@ export const upload = (name: string, body: Blob, signal: AbortSignal) =>
   call<FileHandle>('POST', route`/_app/files?name=${name}`, { body, signal });
 
 /** Frees the engine's copy. If that fails, the copy goes when the engine stops. */
-export const release = ({ handle }: FileHandle) => void call('DELETE', route`/_app/files/${handle}`).catch(() => {});
+export const release = ({ handle }: FileHandle) =>
+  void call('DELETE', route`/_app/files/${handle}`).catch(() => {});
 
 export const getPreview = (body: PreviewRequest, signal: AbortSignal) =>
   call<Preview>('POST', '/_app/preview', { body, signal });
 
-export async function runImport(body: ImportRequest, signal: AbortSignal, onProgress: (progress: ImportProgress) => void): Promise<ImportReport> {
+export async function runImport(
+  body: ImportRequest,
+  signal: AbortSignal,
+  onProgress: (progress: ImportProgress) => void,
+): Promise<ImportReport> {
   return followImport(await send('POST', '/_app/imports', { body, signal }), onProgress);
 }

@@ -1,5 +1,10 @@
 import { create } from 'zustand';
-import type { FileHandle, ImportOptions, ImportProgress, ImportRequest } from '../../../engine/protocol/imports.ts';
+import type {
+  FileHandle,
+  ImportOptions,
+  ImportProgress,
+  ImportRequest,
+} from '../../../engine/protocol/imports.ts';
 
 /** An import from the moment that its files are chosen until it has ended. */
 export interface Draft {
