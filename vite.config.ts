@@ -77,7 +77,7 @@ export default defineConfig({
     node: forNode(
       [
         'engine/cli/main.ts',
-        'engine/api/engine.ts',
+        'engine/api/library.ts',
         'engine/worker/main.ts',
         'electron/main.ts',
         'electron/launcher.ts',

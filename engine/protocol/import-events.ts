@@ -4,7 +4,7 @@ import type { ImportEvent, ImportProgress, ImportReport } from './imports.ts';
 /** Reads the answer of `POST /_app/imports` as it arrives. A failed import is thrown. */
 export async function followImport(
   response: Response,
-  onProgress: (progress: ImportProgress) => void,
+  onProgress: (progress: ImportProgress) => void = () => {},
 ): Promise<ImportReport> {
   let partial = '';
   for await (const text of response.body?.pipeThrough(new TextDecoderStream()) ?? []) {

@@ -32,8 +32,7 @@ export function StartPage() {
           Start with a file
         </Title>
         <Text c="dimmed" mt={4}>
-          Ask it anything that Elasticsearch’s aggregations can, and get an exact answer as a chart. It stays
-          on this computer.
+          Run Elasticsearch’s aggregations on it and chart the exact answers. It stays on this computer.
         </Text>
         <label className={classes.dropZone}>
           <ThemeIcon variant="light" size={52} radius="xl" mb={10}>
