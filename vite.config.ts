@@ -13,7 +13,7 @@ const PARTS = [
   {
     name: 'engine',
     sources: ['engine/**', 'electron/**'],
-    outputs: ['dist/engine', 'dist/electron'],
+    outputs: ['dist/engine', 'dist/electron', 'dist/types'],
     environments: ['node', 'preload'],
   },
   {
