@@ -55,6 +55,8 @@ export default defineConfig({
     'typescript/no-misused-promises': 'error',
     'typescript/no-unnecessary-type-assertion': 'error',
     'react/rules-of-hooks': 'error',
+    // It warns of what the React Compiler cannot memoise, and we do not use that.
+    'react/incompatible-library': 'off',
     // A `test` that has fixtures is imported from our own harness, where the rule does not look for it.
     'vitest/no-standalone-expect': ['error', { additionalTestBlockFunctions: ['test'] }],
   },

@@ -1,0 +1,53 @@
+import type { NumberFormat } from './format/numbers.ts';
+
+/** Every way of drawing, by the name that the switcher shows. */
+export const CHART_TYPES = {
+  bar: 'Bars',
+  row: 'Horizontal bars',
+  line: 'Lines',
+  area: 'Areas',
+  heatmap: 'Heat map',
+  pie: 'Pie',
+  treemap: 'Treemap',
+  sunburst: 'Sunburst',
+  curve: 'Distribution curve',
+  bands: 'Bands',
+  box: 'Box plot',
+  attainment: 'Attainment',
+  significance: 'Against the background',
+  matrix: 'Matrix',
+  map: 'Map',
+  tiles: 'Tiles',
+  documents: 'Documents',
+} as const;
+
+export type ChartType = keyof typeof CHART_TYPES;
+
+export const STACKINGS = { grouped: 'Grouped', stacked: 'Stacked', share: 'Shares' } as const;
+
+export type Stacking = keyof typeof STACKINGS;
+
+/** What the user changed about one chart. A choice that no longer fits the answer is passed over. */
+export type PanelSettings = {
+  readonly type?: ChartType;
+  readonly stacking?: Stacking;
+  /** The ids of the measures to draw. */
+  readonly measures?: string[];
+  readonly title?: string;
+  /** The name of the axis of buckets. */
+  readonly keyTitle?: string;
+  /** The name of the axis of values. */
+  readonly valueTitle?: string;
+  readonly log?: boolean;
+  readonly numberFormat?: NumberFormat;
+  /** Whether to draw the documents that a list of terms left out. By default, unless they dwarf the rest. */
+  readonly other?: boolean;
+};
+
+/** Plain JSON, saved with a request. `{}` is every default. */
+export type ChartSettings = {
+  readonly view?: 'chart' | 'table' | 'json';
+  readonly pivot?: boolean;
+  /** By the id of each chart's panel. */
+  readonly panels?: { readonly [id: string]: PanelSettings };
+};

@@ -1,0 +1,36 @@
+import { stringifyJson } from '../../protocol/json.ts';
+import type { Scalar } from '../answer/model.ts';
+import type { Table } from './table.ts';
+
+/** A spreadsheet runs a cell that starts like this, even after white space. */
+const FORMULA = /^(\s*[=+\-@＝＋－＠]|[\t\r])/;
+const NUMBER = /^-?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+
+/** Without it, Excel reads a CSV file in the system's legacy encoding. */
+export const BYTE_ORDER_MARK = '\uFEFF';
+
+function field(value: Scalar | undefined): string {
+  if (typeof value !== 'string') return String(value ?? '');
+  const text = FORMULA.test(value) && !NUMBER.test(value) ? `'${value}` : value;
+  // A semicolon separates cells in much of Europe, and would let a formula start after it.
+  return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+}
+
+/** One record of RFC 4180 text, in which no cell is a formula. */
+export function delimitedLine(values: readonly (Scalar | undefined)[], separator = ','): string {
+  return `${values.map(field).join(separator) || '""'}\r\n`;
+}
+
+export function tableToCsv({ columns, rows }: Table, separator = ','): string {
+  const lines = [columns.map(({ name }) => name), ...rows.map((row) => row.map(({ value }) => value))];
+  return lines.map((line) => delimitedLine(line, separator)).join('');
+}
+
+/** What a spreadsheet splits into cells when it is pasted. */
+export const tableToClipboard = (table: Table) => tableToCsv(table, '\t');
+
+/** An array with an object for each row. */
+export function tableToJson({ columns, rows }: Table): string {
+  const records = rows.map((row) => Object.fromEntries(columns.map(({ name }, at) => [name, row[at].value])));
+  return `${stringifyJson(records, 2)}\n`;
+}
