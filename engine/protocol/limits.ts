@@ -14,6 +14,7 @@ export const LIMITS = {
   recordBytes: { most: 64 * MiB, of: 'bytes in one record' },
   clauses: { most: 4096, of: 'clauses in a query' },
   patternLength: { most: 1000, of: 'characters in a pattern' },
+  analyzedTokens: { most: 10_000, of: 'tokens in an answer from _analyze' },
   openScrolls: { most: 500, of: 'open scrolls and points in time' },
   queuedSearches: { most: 1000, of: 'searches waiting to run' },
 } as const;
