@@ -106,7 +106,7 @@ export function analyzeRequest(
   const request = parseOptions(requestSchema, body);
   const analyzer = chooseAnalyzer(request, analysis, analyzerOfField);
   if (request.explain && hasSteps(request)) return { detail: explainSteps(request, analysis) };
-  const isBuiltIn = request.analyzer !== undefined && !analysis.defines(request.analyzer);
+  const isBuiltIn = !hasSteps(request) && !request.field && !analysis.defines(request.analyzer ?? 'default');
   const tokens = tokensOf(analyzer, request.text, isBuiltIn ? 0 : POSITION_GAP);
   if (!request.explain) return { tokens };
   return { detail: { custom_analyzer: false, analyzer: { name: request.analyzer ?? 'default', tokens } } };

@@ -56,4 +56,5 @@ function pushCharacters(run: Token[], token: Token): void {
     run.push({ term, position: 0, start, end, type: '<SINGLE>' });
     start = end;
   }
+  if (token.term !== '') run[run.length - 1].end = token.end;
 }
