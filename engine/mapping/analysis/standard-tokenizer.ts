@@ -25,7 +25,7 @@ const STARTS_TOKEN = IN_WORD | HAN | HIRAGANA | SOUTHEAST_ASIAN | PICTOGRAPH;
 
 const KEYCAP = 0x20e3;
 const EMOJI =
-  /\p{RI}{2}|[#*]\uFE0F?\u20E3|(?:\p{ExtPict}|\p{EMod})(?:(?<=\u200D)\p{ExtPict}|[[\p{Gr_Ext}\p{Mc}\p{Cf}\p{EMod}]--\u200B--\uFE0E])*/vy;
+  /\p{RI}{2}|[#*]\uFE0F?\u20E3|(?:\p{ExtPict}|\p{EMod})(?:(?<=\u200D)\p{ExtPict}|(?!\u200B|\uFE0E)[\p{Gr_Ext}\p{Mc}\p{Cf}\p{EMod}])*/vy;
 
 const codeAt = (text: string, index: number) => text.codePointAt(index) ?? 0;
 const widthOf = (code: number) => (code > 0xffff ? 2 : 1);
