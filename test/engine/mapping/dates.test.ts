@@ -26,8 +26,8 @@ const zoneIds = fc.constantFrom(
 const at = Date.parse;
 
 describe('the calendar and zones', () => {
-  test('days, weekdays and ISO weeks agree with Temporal', () => {
-    fc.assert(
+  test('days, weekdays and ISO weeks agree with Temporal', async () => {
+    await fc.assert(
       fc.property(fc.integer({ min: -2e6, max: 2e6 }), (days) => {
         const date = new Temporal.PlainDate(1970, 1, 1).add({ days });
         expect(civilDate(days)).toEqual({ year: date.year, month: date.month, day: date.day });
@@ -39,8 +39,8 @@ describe('the calendar and zones', () => {
     );
   });
 
-  test('offsets and local times agree with Temporal', () => {
-    fc.assert(
+  test('offsets and local times agree with Temporal', async () => {
+    await fc.assert(
       fc.property(instants, zoneIds, (millis, id) => {
         const instant = Temporal.Instant.fromEpochMilliseconds(millis);
         const onThatClock = instant.toZonedDateTimeISO('UTC').toPlainDateTime().toZonedDateTime(id);
@@ -111,8 +111,8 @@ describe('date formats', () => {
     expect(dateFormat(pattern).format(at('2021-01-01T00:00Z'), timeZone('Europe/Paris'))).toBe(expected);
   });
 
-  test('the default format writes and reads what Date does', () => {
-    fc.assert(
+  test('the default format writes and reads what Date does', async () => {
+    await fc.assert(
       fc.property(instants, (millis) => {
         const text = new Date(millis).toISOString();
         expect(dateFormat().format(millis)).toBe(text);
@@ -201,10 +201,10 @@ describe('rounding', () => {
     ]);
   });
 
-  test('near a change of offset, buckets still tile time, and a uniform step is never claimed wrongly', () => {
+  test('near a change of offset, buckets still tile time, and a uniform step is never claimed wrongly', async () => {
     const intervals = fc.constantFrom('1h', '1d', '1w', '1M', 0.25 * HOUR, 1.5 * HOUR, 7 * HOUR, DAY);
     const near = fc.integer({ min: -DAY, max: DAY });
-    fc.assert(
+    await fc.assert(
       fc.property(
         fc.integer({ min: 1e12, max: 1.5e12 }),
         near,

@@ -22,7 +22,7 @@ test('an operator whose flag is off is a plain character', () => {
   expect(luceneRegexp('a@', 'NONE').test('abc')).toBe(false);
 });
 
-test('the common syntax agrees with JavaScript', () => {
+test('the common syntax agrees with JavaScript', async () => {
   const { pattern } = fc.letrec((tie) => ({
     pattern: fc.oneof(
       { maxDepth: 4 },
@@ -30,10 +30,10 @@ test('the common syntax agrees with JavaScript', () => {
       fc.tuple(tie('pattern'), fc.constantFrom('', '|'), tie('pattern')).map((parts) => parts.join('')),
       fc
         .tuple(tie('pattern'), fc.constantFrom('*', '+', '?', '{2}', '{1,3}', '{2,}'))
-        .map(([body, count]) => `(${body})${count}`),
+        .map(([body, count]) => `(${String(body)})${count}`),
     ),
   }));
-  fc.assert(
+  await fc.assert(
     fc.property(pattern, fc.stringMatching(/^[abc]{0,6}$/), (source, text) => {
       expect(luceneRegexp(source).test(text)).toBe(new RegExp(`^(?:${source})$`).test(text));
     }),
