@@ -4,7 +4,7 @@ import { WIDTH_CHAR_FILTER } from './char-filters.ts';
 import { cjkBigrams } from './cjk-bigrams.ts';
 import { strings, type Factories } from './component.ts';
 import { fingerprint, fingerprintOptions, keywordMarker, LOWERCASE } from './filters.ts';
-import { foldDiacritics, foldToAscii, foldWidth } from './folding.ts';
+import { foldCompatibility, foldToAscii, foldWidth } from './folding.ts';
 import { standardTokenizer } from './standard-tokenizer.ts';
 import { katakanaStemmer, snowballFilter, stemmerFilter } from './stemmers.ts';
 import { stopFilter } from './stop-words.ts';
@@ -83,7 +83,7 @@ export const ANALYZERS: Factories<Analyzer> = {
       LOWERCASE,
     ]);
   },
-  icu_analyzer: () => chain([WIDTH_CHAR_FILTER], dictionaryTokenizer(), [normalizing(foldDiacritics)]),
+  icu_analyzer: () => chain([WIDTH_CHAR_FILTER], dictionaryTokenizer(), [normalizing(foldCompatibility)]),
   ik_max_word: chinese,
   ik_smart: chinese,
   smartcn: chinese,

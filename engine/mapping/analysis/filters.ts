@@ -12,6 +12,7 @@ import { synonym, synonymGraph } from './synonyms.ts';
 import { changing, expanding, keeping, normalizing } from './term-filters.ts';
 import type { Token, TokenFilter } from './token.ts';
 import { grams, gramSizes } from './tokenizers.ts';
+import { wordDelimiter } from './word-delimiter.ts';
 
 /** Grams keep the position and offsets of their word. */
 function gramFilter(edge: boolean): Factory<TokenFilter> {
@@ -55,7 +56,7 @@ function unique(onlyOnSamePosition: boolean): TokenFilter {
 }
 
 /** Marks tokens for stemmers to skip, with the term that `settle` gives; undefined leaves a token unmarked. */
-export function marking(settle: (term: string) => string | undefined): TokenFilter {
+function marking(settle: (term: string) => string | undefined): TokenFilter {
   return expanding((token) => {
     const term = token.keyword ? undefined : settle(token.term);
     return [term === undefined ? token : { ...token, term, keyword: true }];
@@ -188,6 +189,8 @@ export const FILTERS: Factories<TokenFilter> = {
   shingle,
   synonym,
   synonym_graph: synonymGraph,
+  word_delimiter: wordDelimiter,
+  word_delimiter_graph: wordDelimiter,
 
   cjk_bigram(read) {
     const options = read({

@@ -12,6 +12,7 @@ import {
   MID_LETTER,
   MID_NUMBER,
   PICTOGRAPH,
+  PICTOGRAPHS,
   SOUTHEAST_ASIAN,
   wordClass,
 } from './word-break.ts';
@@ -24,8 +25,11 @@ const IN_WORD = ALPHANUMERIC | KATAKANA | CONNECTOR;
 const STARTS_TOKEN = IN_WORD | HAN | HIRAGANA | SOUTHEAST_ASIAN | PICTOGRAPH;
 
 const KEYCAP = 0x20e3;
-const EMOJI =
-  /\p{RI}{2}|[#*]\uFE0F?\u20E3|(?:\p{ExtPict}|\p{EMod})(?:(?<=\u200D)\p{ExtPict}|(?!\u200B|\uFE0E)[\p{Gr_Ext}\p{Mc}\p{Cf}\p{EMod}])*/vy;
+const EMOJI = new RegExp(
+  String.raw`\p{RI}{2}|[#*]\uFE0F?\u20E3|[${PICTOGRAPHS}\p{EMod}]` +
+    String.raw`(?:(?<=\u200D)[${PICTOGRAPHS}]|(?!\u200B|\uFE0E)[\p{Gr_Ext}\p{Mc}\p{Cf}\p{EMod}])*`,
+  'uy',
+);
 
 const codeAt = (text: string, index: number) => text.codePointAt(index) ?? 0;
 const widthOf = (code: number) => (code > 0xffff ? 2 : 1);

@@ -9,7 +9,7 @@ const snowball = lazyLibrary<typeof import('snowball-stemmers')>('snowball-stemm
 const MOST_REMEMBERED = 50_000;
 
 /** Stemming costs microseconds and words repeat, so stems are remembered. */
-export function stemming(stem: (term: string) => string): TokenFilter {
+function stemming(stem: (term: string) => string): TokenFilter {
   const stems = new Map<string, string>();
   return {
     apply(tokens) {
@@ -39,6 +39,11 @@ function singular(term: string): string {
   return /[iaoe]es$/.test(term) ? term : term.slice(0, -1);
 }
 
+function withoutPossessive(term: string): string {
+  const last = term[term.length - 1];
+  return (last === 's' || last === 'S') && "'’＇".includes(term[term.length - 2]) ? term.slice(0, -2) : term;
+}
+
 export function snowballFilter(language: string): TokenFilter {
   const algorithm = language.toLowerCase();
   const known = snowball().algorithms();
@@ -59,7 +64,7 @@ export function stemmerFilter(language: string): TokenFilter {
     case 'minimal_english':
       return stemming(singular);
     case 'possessive_english':
-      return changing((term) => term.replace(/['’＇][sS]$/, ''));
+      return changing(withoutPossessive);
     default:
       return snowballFilter(language);
   }

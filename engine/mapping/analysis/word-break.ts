@@ -40,7 +40,10 @@ const WORD_CLASSES: readonly (readonly [number, RegExp])[] = [
 
 const UNSPACED =
   /[[\p{sc=Thai}\p{sc=Lao}\p{sc=Myanmar}\p{sc=Khmer}\p{sc=Tai_Le}\p{sc=New_Tai_Lue}\p{sc=Tai_Tham}\p{sc=Tai_Viet}\p{sc=Ahom}]&&[\p{L}\p{M}]]/v;
-const EMOJI_START = /[\p{Extended_Pictographic}\p{Regional_Indicator}\p{Emoji_Modifier}#*]/u;
+
+/** As members of a class. Lucene's older Unicode also counts symbols such as ★ and ♪, which later releases dropped. */
+export const PICTOGRAPHS = String.raw`\p{ExtPict}\u2388\u2605\u2607-\u2612\u2614-\u2685\u2690-\u2705\u2708-\u2712\u2763-\u2767`;
+const EMOJI_START = new RegExp(String.raw`[${PICTOGRAPHS}\p{RI}\p{EMod}#*]`, 'u');
 
 function classifyAscii(character: string): number {
   if (/[a-z]/i.test(character)) return LETTER;

@@ -82,7 +82,7 @@ export const FIELDS = {
   offset: field(-DAY, DAY, ({ offset }) => offset),
 } as const;
 
-/** The fields found in one text. A bit in `#found` says that a slot is set, so undoing a guess is one store. */
+/** The fields found in one text. A bit in `found` says that a slot is set, so undoing a guess is one store. */
 export class ParsedFields {
   readonly #values = new Int32Array(slots);
   found = 0;

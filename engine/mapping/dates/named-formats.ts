@@ -1,10 +1,11 @@
-import { DAY, daysInMonth, epochDay, HOUR, ISO_WEEKS, MINUTE, SECOND } from './calendar.ts';
+import { ISO_WEEKS } from './calendar.ts';
 import { either, fraction, literal, numeric } from './elements.ts';
 import { EPOCH_MILLIS, EPOCH_SECOND } from './epoch.ts';
 import { FIELDS } from './fields.ts';
-import { digitAt, type Instant, type Layout } from './layout.ts';
+import type { Layout } from './layout.ts';
 import { ENGLISH } from './locale.ts';
 import { compileElements, elementLayout, javaLetters, NUMBER_LETTERS, type Letters } from './pattern.ts';
+import { withTimestampShortcut } from './timestamp.ts';
 import { ISO_ZONE } from './zone-elements.ts';
 
 const OPTIONAL_TIME = "uuuu[-MM[-dd]]['T'[HH[:mm[:ss[if]]][o]]]";
@@ -91,36 +92,6 @@ const lenientLetters: Letters = (letter, count) => {
   return field ? numeric(field, { min: 1, max: count, pad: count }) : strictLetters(letter, count);
 };
 
-const pairAt = (text: string, at: number) => digitAt(text, at) * 10 + digitAt(text, at + 1);
-
-/** Reads `2020-01-31T23:59:59Z` and `2020-01-31T23:59:59.999Z`, which most data is, several times faster. */
-function readUtcTimestamp(text: string, into: Instant): boolean {
-  const hasMillis = text.length === 24 && text[19] === '.';
-  if (!(hasMillis || text.length === 20) || text[text.length - 1] !== 'Z') return false;
-  if (text[4] !== '-' || text[7] !== '-' || text[10] !== 'T' || text[13] !== ':' || text[16] !== ':')
-    return false;
-  const year = pairAt(text, 0) * 100 + pairAt(text, 2);
-  const month = pairAt(text, 5);
-  const day = pairAt(text, 8);
-  const hour = pairAt(text, 11);
-  const minute = pairAt(text, 14);
-  const second = pairAt(text, 17);
-  const milli = hasMillis ? pairAt(text, 20) * 10 + digitAt(text, 22) : 0;
-  const isDate = year >= 0 && month >= 1 && month <= 12 && day >= 1 && day <= daysInMonth(year, month);
-  if (!(isDate && hour < 24 && minute < 60 && second < 60 && milli >= 0)) return false;
-  into.millis = epochDay(year, month, day) * DAY + hour * HOUR + minute * MINUTE + second * SECOND + milli;
-  into.nanos = 0;
-  return true;
-}
-
-function withUtcShortcut(layout: Layout): Layout {
-  return {
-    ...layout,
-    read: (text, zone, roundUp, into) =>
-      (!roundUp && readUtcTimestamp(text, into)) || layout.read(text, zone, roundUp, into),
-  };
-}
-
 /** The built-in format of this name, which may be in the camel case of old releases. */
 export function namedLayout(name: string): Layout | undefined {
   const snake = /^[a-z]/.test(name)
@@ -133,5 +104,5 @@ export function namedLayout(name: string): Layout | undefined {
   const pattern = (strict ? undefined : LENIENT_PATTERNS.get(base)) ?? PATTERNS.get(base);
   if (pattern === undefined) return undefined;
   const layout = elementLayout(compileElements(pattern, strict ? strictLetters : lenientLetters), ISO_WEEKS);
-  return base.startsWith('date_optional_time') ? withUtcShortcut(layout) : layout;
+  return base.startsWith('date_optional_time') ? withTimestampShortcut(layout) : layout;
 }

@@ -27,6 +27,7 @@ describe('analyzers and tokenizers', () => {
     ],
     ['standard', '東京に行くコーヒー 한국어 ภาษาไทย 👍🏽🇯🇵', '東|京|に|行|く|コーヒー|한국어|ภาษาไทย|👍🏽|🇯🇵'],
     ['standard', 'İstanbul ΟΔΟΣ', 'istanbul|οδοσ'],
+    ['standard', 'a★b♪', 'a|★|b|♪'],
     ['simple', "2 Dog's", 'dog|s'],
     ['whitespace', 'A-b\u00a0c\td', 'A-b\u00a0c|d'],
     ['keyword', 'A b', 'A b'],
@@ -58,6 +59,8 @@ describe('token filters', () => {
 
   test.each([
     ['stop', 'the fox is red', 'fox@1 red@3'],
+    ['word_delimiter_graph', "PowerShot-500 Neil's x", 'Power@0 Shot@1 500@2 Neil@3 x@4'],
+    [{ type: 'word_delimiter_graph', catenate_words: true }, 'wi-fi x', 'wifi@0+2 wi@0 fi@1 x@2'],
     ['unique', 'a b a c', 'a@0 b@1 c@2'],
     ['porter_stem', 'Running ponies', 'Run@0 poni@1'],
     [{ type: 'stemmer', language: 'german' }, 'katzen', 'katz@0'],

@@ -123,6 +123,21 @@ describe('date formats', () => {
     );
   });
 
+  test('the shortcut for whole timestamps reads what the general pattern does', async () => {
+    const zone = timeZone('Europe/Paris');
+    const texts = fc.stringMatching(
+      /^20[02]\d-[01]\d-[0-3]\dT[0-2]\d:[056]\d:[056]\d(\.\d{0,10})?(Z|[+-][01]\d:[036]0)?$/,
+    );
+    await fc.assert(
+      fc.property(texts, (text) => {
+        expect(dateFormat().parseNanos(text, { zone })).toBe(
+          dateFormat('iso8601').parseNanos(text, { zone }),
+        );
+      }),
+      { ...seeded, numRuns: 2000 },
+    );
+  });
+
   test('nanoseconds survive', () => {
     const format = dateFormat('strict_date_optional_time_nanos||epoch_millis');
     expect(format.parseNanos('2020-01-01T00:00:00.123456789Z')).toBe(1_577_836_800_123_456_789n);
