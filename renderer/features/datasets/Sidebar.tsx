@@ -1,20 +1,14 @@
-import { NavLink } from '@mantine/core';
-import { attempt } from '../../ui/notices.ts';
-import { openDataset } from './openDataset.ts';
-import { useDatasets } from './store.ts';
+import { useActiveTab } from '../tabs/store.ts';
+import { DatasetList } from './DatasetList.tsx';
+import { FieldList } from './FieldList.tsx';
+import classes from './Sidebar.module.css';
 
 export function Sidebar() {
-  const datasets = useDatasets(({ list }) => list);
+  const tab = useActiveTab();
   return (
-    <aside aria-label="Datasets and fields">
-      {datasets.map(({ name }) => (
-        <NavLink
-          key={name}
-          component="button"
-          label={name}
-          onClick={() => attempt(`Opening ${name}`, () => openDataset(name))}
-        />
-      ))}
+    <aside className={classes.sidebar} aria-label="Datasets and fields">
+      <DatasetList current={tab?.dataset} />
+      {tab && <FieldList key={tab.dataset} dataset={tab.dataset} />}
     </aside>
   );
 }

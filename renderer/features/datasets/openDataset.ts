@@ -1,6 +1,6 @@
 import { search } from '../../client/routes.ts';
 import { printJson } from '../request/print.ts';
-import { openTab } from '../tabs/store.ts';
+import { activeTab, openTab, selectTab, useTabs } from '../tabs/store.ts';
 import { candidatesOf, firstChart, measuring, type Measures } from './firstChart.ts';
 import { describeDataset, refreshDatasets } from './store.ts';
 
@@ -12,4 +12,12 @@ export async function openDataset(name: string): Promise<void> {
   const { aggregations } = await search<Record<number, Measures>>(name, { size: 0, aggs });
   const request = firstChart(candidates.map((candidate, at) => ({ ...candidate, ...aggregations?.[at] })));
   openTab({ name, dataset: name, text: printJson(request), settings: {} });
+}
+
+/** Goes to the dataset's latest tab, or opens its first. */
+export async function showDataset(name: string): Promise<void> {
+  if (activeTab()?.dataset === name) return;
+  const tab = useTabs.getState().tabs.findLast(({ dataset }) => dataset === name);
+  if (tab) selectTab(tab.id);
+  else await openDataset(name);
 }

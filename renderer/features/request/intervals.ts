@@ -1,3 +1,5 @@
+import type { JsonObject } from '../../../engine/protocol/json.ts';
+
 const SECOND = 1000;
 const MINUTE = 60 * SECOND;
 const HOUR = 60 * MINUTE;
@@ -33,4 +35,20 @@ export function roundInterval(span: number, buckets = 50): number {
   const exponent = Math.floor(Math.log10(span / buckets));
   const steps = [1, 2, 5, 10].map((digit) => Number(`${digit}e${exponent}`));
   return steps.find((step) => span / step <= buckets) ?? steps[3];
+}
+
+const UNITS: Record<string, number> = {
+  ms: 1, s: SECOND, second: SECOND, m: MINUTE, minute: MINUTE, h: HOUR, hour: HOUR, d: DAY, day: DAY,
+  w: 7 * DAY, week: 7 * DAY, M: 30 * DAY, month: 30 * DAY, q: 91 * DAY, quarter: 91 * DAY, y: 365 * DAY, year: 365 * DAY,
+};
+
+/** The usual length in milliseconds of `15m` or `month`. NaN for anything else. */
+export function millisOf(interval: unknown): number {
+  const [, count, unit] = /^(\d*)(\w+)$/.exec(typeof interval === 'string' ? interval : '') ?? [];
+  return Number(count || 1) * UNITS[unit];
+}
+
+/** The width of the buckets of a `histogram` or a `date_histogram`, from its options. */
+export function widthOf({ interval, fixed_interval, calendar_interval }: JsonObject): number {
+  return Number(interval) || millisOf(fixed_interval ?? calendar_interval ?? interval);
 }

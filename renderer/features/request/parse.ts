@@ -36,3 +36,15 @@ export function nodeAt(text: string, path: RequestPath): Node | undefined {
   const root = parseTree(text);
   return root && findNodeAtLocation(root, [...path]);
 }
+
+/** The request, for an edit that cannot be made on text that does not parse. */
+export function requestOf(text: string): JsonObject {
+  const { request, error } = parseRequest(text);
+  if (error) throw error;
+  return request;
+}
+
+/** The first key of a clause such as `{"term": {...}}`, and what it holds. */
+export function headOf(value: Json | undefined): [key: string, body: Json | undefined] {
+  return (isJsonObject(value) && Object.entries(value)[0]) || ['', undefined];
+}

@@ -1,0 +1,98 @@
+import { Button, Group, Menu, Modal, Text, UnstyledButton } from '@mantine/core';
+import { IconArrowsExchange, IconChartBar, IconDots, IconTable, IconTrash } from '@tabler/icons-react';
+import { useState } from 'react';
+import type { DatasetSummary } from '../../../engine/protocol/datasets.ts';
+import { deleteDataset } from '../../client/routes.ts';
+import { IconButton } from '../../ui/IconButton.tsx';
+import { attempt } from '../../ui/notices.ts';
+import { countOf, formatCompact } from '../../ui/numbers.ts';
+import { activeTab, updateTab } from '../tabs/store.ts';
+import { openDataset, showDataset } from './openDataset.ts';
+import classes from './Sidebar.module.css';
+import { refreshDatasets, useDatasets } from './store.ts';
+
+export function DatasetList({ current }: { current?: string }) {
+  const datasets = useDatasets(({ list }) => list);
+  const [deleting, setDeleting] = useState<DatasetSummary>();
+  return (
+    <>
+      <div className={classes.heading}>
+        <h2>Datasets</h2>
+      </div>
+      <ul className={classes.datasets} aria-label="Datasets">
+        {datasets.map((dataset) => (
+          <DatasetRow key={dataset.name} dataset={dataset} current={current} onDelete={() => setDeleting(dataset)} />
+        ))}
+        {datasets.length === 0 && (
+          <Text component="li" display="block" size="xs" c="dimmed" px={8} pb={4}>
+            The files that you import appear here.
+          </Text>
+        )}
+      </ul>
+      {deleting && <DeleteDialog dataset={deleting} onClose={() => setDeleting(undefined)} />}
+    </>
+  );
+}
+
+function DatasetRow({ dataset, current, onDelete }: { dataset: DatasetSummary; current?: string; onDelete: () => void }) {
+  const { name, documents } = dataset;
+  const opening = (open: typeof openDataset) => () => attempt(`Opening ${name}`, () => open(name));
+  return (
+    <li className={classes.row}>
+      <UnstyledButton
+        className={classes.open}
+        aria-current={name === current}
+        title={`${name}: ${countOf(documents, 'document')}`}
+        onClick={opening(showDataset)}
+      >
+        <IconTable size={15} stroke={1.75} />
+        <span className={classes.name}>{name}</span>
+        <span className={classes.note}>{formatCompact(documents)}</span>
+      </UnstyledButton>
+      <Menu position="bottom-start">
+        <Menu.Target>
+          <IconButton icon={IconDots} size={24} className={classes.action} label={`More for ${name}`} />
+        </Menu.Target>
+        <Menu.Dropdown>
+          <Menu.Item leftSection={<IconChartBar size={15} />} onClick={opening(openDataset)}>
+            Open in a new tab
+          </Menu.Item>
+          <Menu.Item
+            leftSection={<IconArrowsExchange size={15} />}
+            disabled={current === undefined || current === name}
+            onClick={() => updateTab(activeTab()!.id, { dataset: name })}
+          >
+            Run this tab’s request on it
+          </Menu.Item>
+          <Menu.Divider />
+          <Menu.Item leftSection={<IconTrash size={15} />} onClick={onDelete}>
+            Delete…
+          </Menu.Item>
+        </Menu.Dropdown>
+      </Menu>
+    </li>
+  );
+}
+
+function DeleteDialog({ dataset: { name, documents }, onClose }: { dataset: DatasetSummary; onClose: () => void }) {
+  function confirm() {
+    attempt(`Deleting ${name}`, () => deleteDataset(name).then(refreshDatasets));
+    onClose();
+  }
+
+  return (
+    <Modal opened title={`Delete ${name}?`} onClose={onClose}>
+      <Text size="sm">
+        This deletes its {countOf(documents, 'document')} for good. Your files and your requests stay as they are.
+      </Text>
+      <Group justify="end" gap="xs" mt="md">
+        <Button variant="default" data-autofocus onClick={onClose}>
+          Cancel
+        </Button>
+        <Button color="red.9" onClick={confirm}>
+          Delete
+        </Button>
+      </Group>
+    </Modal>
+  );
+}

@@ -1,0 +1,95 @@
+import type { DatasetField } from '../../../engine/protocol/datasets.ts';
+import { familyOf } from '../../../engine/protocol/fields.ts';
+import type { JsonObject } from '../../../engine/protocol/json.ts';
+import type { Kinds } from '../../../engine/protocol/kinds.ts';
+import { addAggregation, aggregationsOf, freeName, type Aggregation } from './aggregations.ts';
+import { renameKey, setValue } from './edits.ts';
+import { dateInterval, roundInterval } from './intervals.ts';
+
+/** An aggregation that suits a field. */
+export interface FieldUse {
+  readonly label: string;
+  readonly name: string;
+  readonly body: JsonObject;
+}
+
+/** What people do with such a field, likeliest first. `span` is its greatest value less its least. */
+export function usesOf({ name, type, aggregatesAs: field }: DatasetField, span = 0): FieldUse[] {
+  if (!field) return [];
+  const use = (label: string, prefix: string, kind: string, options?: JsonObject): FieldUse => ({
+    label,
+    name: `${prefix}_${name}`,
+    body: { [kind]: { field, ...options } },
+  });
+  const breakDown = use('Break down', 'by', 'terms');
+  switch (familyOf(type)) {
+    case 'date':
+      return [
+        use('Over time', 'by', 'date_histogram', dateInterval(span)),
+        use('Earliest', 'first', 'min'),
+        use('Latest', 'last', 'max'),
+      ];
+    case 'number': {
+      const interval = Math.max(roundInterval(span), /float|double/.test(type) ? 0 : 1);
+      return [
+        use('Histogram', 'by', 'histogram', { interval }),
+        breakDown,
+        use('Sum', 'total', 'sum'),
+        use('Average', 'avg', 'avg'),
+        use('Median', 'median', 'percentiles', { percents: [50] }),
+        use('95th percentile', 'p95', 'percentiles', { percents: [95] }),
+      ];
+    }
+    case 'geo':
+      return [use('Map', 'by', 'geotile_grid', { precision: 6 })];
+    case 'range':
+      return [use('Count', 'count', 'value_count')];
+    default:
+      return [breakDown, use('Count distinct', 'distinct', 'cardinality')];
+  }
+}
+
+/** The first bucket aggregation at each level, from the top down. */
+export function bucketChain(request: JsonObject, kinds: Kinds): Aggregation[] {
+  const descend = (level: readonly Aggregation[]): Aggregation[] => {
+    const bucket = level.find(({ kind }) => kinds.aggregations[kind]?.role === 'bucket');
+    return bucket ? [bucket, ...descend(bucket.children)] : [];
+  };
+  return descend(aggregationsOf(request));
+}
+
+/** The nested path whose rows the last of `chain` holds. None for whole documents. */
+function nestedPathOf(chain: readonly Aggregation[]): string | undefined {
+  const path = chain.findLast(({ kind }) => kind === 'nested' || kind === 'reverse_nested')?.options.path;
+  return typeof path === 'string' ? path : undefined;
+}
+
+/** Adds a use of a field under the last of `chain`, inside the `nested` steps that reach the field from there. */
+export function addUse(text: string, chain: readonly Aggregation[], field: DatasetField, use: FieldUse): string {
+  const [from, to] = [nestedPathOf(chain), field.nestedUnder];
+  let { name, body } = use;
+  const enclose = (outerName: string, step: JsonObject) => {
+    body = { ...step, aggs: { [freeName(name, [])]: body } };
+    name = outerName;
+  };
+  if (to !== from && to) enclose(to, { nested: { path: to } });
+  if (to !== from && from && !to?.startsWith(`${from}.`)) enclose('documents', { reverse_nested: {} });
+  return addAggregation(text, chain.at(-1)?.path ?? [], name, body);
+}
+
+/** The innermost buckets, if they are the values of another field that `field` could stand in for. */
+export function replaceableBy(chain: readonly Aggregation[], field: DatasetField): Aggregation | undefined {
+  const last = chain.at(-1);
+  const other = last?.kind === 'terms' ? last.options.field : undefined;
+  const fits = field.aggregatesAs && other && other !== field.aggregatesAs && nestedPathOf(chain) === field.nestedUnder;
+  return fits ? last : undefined;
+}
+
+/** Points a `terms` at another field. Its name follows, unless the user chose it or a path refers to it. */
+export function replaceField(text: string, terms: Aggregation, field: DatasetField): string {
+  const replaced = setValue(text, [...terms.path, 'terms', 'field'], field.aggregatesAs);
+  const name = freeName(`by_${field.name}`, []);
+  const mentions = (word: string) => text.split(word).length - 1;
+  const follows = terms.name.startsWith('by_') && mentions(terms.name) === 1 && mentions(name) === 0;
+  return follows ? renameKey(replaced, terms.path, name) : replaced;
+}
