@@ -13,19 +13,20 @@ export function MenuBar({ commands }: { commands: readonly Command[] }) {
           <Menubar.Target>{menu}</Menubar.Target>
           <Menubar.Dropdown>
             {menus.get(menu)?.map((command) => (
-              <Menu.Item
-                key={command.id}
-                disabled={!isEnabled(command)}
-                onClick={() => perform(command)}
-                rightSection={<Shortcut of={command} />}
-              >
-                {command.label}
-              </Menu.Item>
+              <CommandItem key={command.id} command={command} />
             ))}
           </Menubar.Dropdown>
         </Menubar.Menu>
       ))}
     </Menubar>
+  );
+}
+
+export function CommandItem({ command }: { command: Command }) {
+  return (
+    <Menu.Item disabled={!isEnabled(command)} rightSection={<Shortcut of={command} />} onClick={() => perform(command)}>
+      {command.label}
+    </Menu.Item>
   );
 }
 

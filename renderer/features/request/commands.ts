@@ -4,11 +4,12 @@ import { activeTab, editRequest, redo, runAgain, undo } from '../tabs/store.ts';
 
 const enabled = () => activeTab() !== undefined;
 
-/** A text box keeps the browser's own undo. Everywhere else, the editor too, it is the request's. */
+/** Whether the focus is in a box that keeps the browser's own undo and paste. The editor does not. */
+export const isInTextBox = () =>
+  document.activeElement?.matches(':is(input, textarea):read-write:not(.monaco-editor .inputarea)') ?? false;
+
 function inRequestOrTextBox(step: 'undo' | 'redo', inRequest: () => void) {
-  const focused = document.activeElement;
-  const isTextBox = focused?.matches('input:read-write, textarea') && !focused.closest('.monaco-editor');
-  if (!isTextBox || !document.execCommand(step)) inRequest();
+  if (!isInTextBox() || !document.execCommand(step)) inRequest();
 }
 
 export const undoEdit: Command = {

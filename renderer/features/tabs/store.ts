@@ -18,8 +18,12 @@ const activeOf = ({ tabs, activeId }: Tabs) => tabs.find(({ id }) => id === acti
 export const useActiveTab = () => useTabs(activeOf);
 export const activeTab = () => activeOf(useTabs.getState());
 
+/** The editor and the edits count one character for the end of a line. */
+const withUnixLines = (text: string) => text.replaceAll(/\r\n?/g, '\n');
+
 export function openTab(work: Work): void {
-  const tab: Tab = { ...work, id: crypto.randomUUID(), opened: Date.now(), past: [], future: [] };
+  const text = withUnixLines(work.text);
+  const tab: Tab = { ...work, text, id: crypto.randomUUID(), opened: Date.now(), past: [], future: [] };
   useTabs.setState(({ tabs }) => ({ tabs: [...tabs, tab], activeId: tab.id }));
 }
 
@@ -64,7 +68,7 @@ export function updateTab(id: string, changes: Partial<Omit<Work, 'text'>>): voi
  */
 export function editRequest(edit: (text: string) => string, burst?: string): void {
   const joining = burst === undefined ? undefined : { kind: burst, at: Date.now() };
-  change(activeTab()?.id, (tab) => withText(tab, edit(tab.text), joining));
+  change(activeTab()?.id, (tab) => withText(tab, withUnixLines(edit(tab.text)), joining));
 }
 
 export const undo = () => change(activeTab()?.id, undone);

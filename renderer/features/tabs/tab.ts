@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../../engine/protocol/json.ts';
+import type { ChartSettings } from '../../../engine/charts/settings.ts';
 
 /** A request with all that is needed to draw it again: what a tab, a saved request and a file hold. */
 export interface Work {
@@ -6,7 +6,7 @@ export interface Work {
   readonly dataset: string;
   /** JSON with comments. */
   readonly text: string;
-  readonly settings: JsonObject;
+  readonly settings: ChartSettings;
 }
 
 export interface Tab extends Work {
