@@ -1,12 +1,13 @@
-import { AnswerPane } from '../features/answer/AnswerPane.tsx';
 import { Sidebar } from '../features/datasets/Sidebar.tsx';
+import { Documents } from '../features/documents/Documents.tsx';
 import { Imports } from '../features/import/Imports.tsx';
 import { StartPage } from '../features/import/StartPage.tsx';
-import { RequestPane } from '../features/request/RequestPane.tsx';
+import { Library } from '../features/library/Library.tsx';
 import { useActiveTab } from '../features/tabs/store.ts';
 import { Split } from '../ui/Split.tsx';
 import classes from './Frame.module.css';
 import { TopBar } from './TopBar.tsx';
+import { Workspace } from './Workspace.tsx';
 
 export function Frame() {
   return (
@@ -14,20 +15,17 @@ export function Frame() {
       <TopBar />
       <Split name="sidebar" size={240} min={180} side={<Sidebar />}>
         <main className={classes.main}>
-          <Workspace />
+          <Page />
         </main>
       </Split>
       <Imports />
+      <Documents />
+      <Library />
     </div>
   );
 }
 
-function Workspace() {
+function Page() {
   const tab = useActiveTab();
-  if (!tab) return <StartPage />;
-  return (
-    <Split name="request" size={390} min={280} side={<RequestPane tab={tab} />}>
-      <AnswerPane key={tab.id} tab={tab} />
-    </Split>
-  );
+  return tab ? <Workspace key={tab.id} tab={tab} /> : <StartPage />;
 }

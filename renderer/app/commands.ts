@@ -1,15 +1,23 @@
 import type { Command } from '../commands/command.ts';
+import { showMatching } from '../features/documents/store.ts';
+import { exchangeCommands } from '../features/exchange/commands.ts';
+import { focusSearch } from '../features/filters/SearchBar.tsx';
 import { importCommands } from '../features/import/commands.ts';
+import { libraryCommands } from '../features/library/commands.ts';
 import { showPalette } from '../features/palette/Palette.tsx';
 import { requestCommands } from '../features/request/commands.ts';
-import { exportCommands } from '../features/results/commands.ts';
+import { resultCommands } from '../features/results/commands.ts';
 import { tabCommands } from '../features/tabs/commands.ts';
 
 /** Every command, in the order of the menus. */
 export const COMMANDS: readonly Command[] = [
   ...importCommands,
-  ...tabCommands,
-  ...exportCommands,
   showPalette,
+  ...tabCommands,
   ...requestCommands,
+  focusSearch,
+  showMatching,
+  ...libraryCommands,
+  ...exchangeCommands,
+  ...resultCommands,
 ];

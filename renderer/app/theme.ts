@@ -1,6 +1,13 @@
 import { createTheme, type CSSVariablesResolver } from '@mantine/core';
 
 const small = { defaultProps: { size: 'xs' } };
+const dialog = {
+      defaultProps: {
+        closeButtonProps: { 'aria-label': 'Close' },
+        overlayProps: { backgroundOpacity: 0.35 },
+      },
+      styles: { title: { fontWeight: 600 } },
+    };
 
 export const theme = createTheme({
   fontFamily: '"Inter Variable", system-ui, sans-serif',
@@ -65,13 +72,8 @@ export const theme = createTheme({
     TextInput: small,
     Menu: { defaultProps: { shadow: 'md' }, styles: { item: { paddingBlock: 5 } } },
     Popover: { defaultProps: { shadow: 'md' } },
-    Modal: {
-      defaultProps: {
-        closeButtonProps: { 'aria-label': 'Close' },
-        overlayProps: { backgroundOpacity: 0.35 },
-      },
-      styles: { title: { fontWeight: 600 } },
-    },
+    Drawer: dialog,
+    Modal: dialog,
     Tooltip: { defaultProps: { openDelay: 400, fz: 'xs' } },
   },
 });

@@ -3,10 +3,15 @@ import { IconSearch } from '@tabler/icons-react';
 import { useState } from 'react';
 import type { DatasetField } from '../../../engine/protocol/datasets.ts';
 import { FieldIcon } from '../../ui/FieldIcon.tsx';
+import { onTab } from '../tabs/commands.ts';
 import { editRequest } from '../tabs/store.ts';
 import { setSearch } from './search.ts';
 
-export const SEARCH_BAR_ID = 'search-bar';
+const SEARCH_BAR_ID = 'search-bar';
+
+export const focusSearch = onTab({ id: 'search', label: 'Search the documents', menu: 'Edit', shortcut: 'mod+shift+F' }, () =>
+  document.getElementById(SEARCH_BAR_ID)?.focus(),
+);
 
 const LAST_WORD = /(?<=^|[\s(+-])[\p{L}\p{N}_.@]+$/u;
 const MOST_SUGGESTIONS = 8;
