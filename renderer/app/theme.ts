@@ -2,12 +2,12 @@ import { createTheme, type CSSVariablesResolver } from '@mantine/core';
 
 const small = { defaultProps: { size: 'xs' } };
 const dialog = {
-      defaultProps: {
-        closeButtonProps: { 'aria-label': 'Close' },
-        overlayProps: { backgroundOpacity: 0.35 },
-      },
-      styles: { title: { fontWeight: 600 } },
-    };
+  defaultProps: {
+    closeButtonProps: { 'aria-label': 'Close' },
+    overlayProps: { backgroundOpacity: 0.35 },
+  },
+  styles: { title: { fontWeight: 600 } },
+};
 
 export const theme = createTheme({
   fontFamily: '"Inter Variable", system-ui, sans-serif',

@@ -24,7 +24,11 @@ export function MenuBar({ commands }: { commands: readonly Command[] }) {
 
 export function CommandItem({ command }: { command: Command }) {
   return (
-    <Menu.Item disabled={!isEnabled(command)} rightSection={<Shortcut of={command} />} onClick={() => perform(command)}>
+    <Menu.Item
+      disabled={!isEnabled(command)}
+      rightSection={<Shortcut of={command} />}
+      onClick={() => perform(command)}
+    >
       {command.label}
     </Menu.Item>
   );

@@ -9,8 +9,14 @@ const BODY = '{"query":{"term":{"a":"b c"}}}';
 
 test.for([
   ['on one line', `curl -XPOST -u me:secret 'localhost:9200/logs/_search?pretty' -d '${BODY}'`],
-  ['as the manual writes it', `curl -X GET "localhost:9200/logs/_search" -H 'Content-Type: application/json' -d'\n${BODY}\n'\n`],
-  ['from a browser', `curl 'https://me:secret@host/logs/_search' \\\r\n  -H 'x: y' \\\r\n  --data-raw $'${BODY}'`],
+  [
+    'as the manual writes it',
+    `curl -X GET "localhost:9200/logs/_search" -H 'Content-Type: application/json' -d'\n${BODY}\n'\n`,
+  ],
+  [
+    'from a browser',
+    `curl 'https://me:secret@host/logs/_search' \\\r\n  -H 'x: y' \\\r\n  --data-raw $'${BODY}'`,
+  ],
   ['from cmd', `curl.exe "http://host/logs/_search" ^\n  -d "${BODY.replaceAll('"', '\\"')}"`],
   ['with a here-document', `$ curl "\${URL}/logs/_search" --json @- <<'EOF'\n${BODY}\nEOF\n`],
   ['from a blog', `curl host/logs/_search --data=‘{“query”:{“term”:{“a”:“b c”}}}’`],
@@ -21,9 +27,14 @@ test.for([
 });
 
 test('a Console request keeps its comments, and its triple-quoted script becomes a string', () => {
-  const { text, notes } = readPasted('# why\nPOST logs/_search?size=0&routing=a\n{\n  "s": """\n a("b") // c\n"""\n}\nGET _cat/indices');
+  const { text, notes } = readPasted(
+    '# why\nPOST logs/_search?size=0&routing=a\n{\n  "s": """\n a("b") // c\n"""\n}\nGET _cat/indices',
+  );
   expect(text).toBe('// why\n{\n  "s": "\\n a(\\"b\\") // c\\n",\n  "size": 0\n}');
-  expect(notes).toEqual(['Only the first request was taken.', 'The address’s parameter “routing” was left out.']);
+  expect(notes).toEqual([
+    'Only the first request was taken.',
+    'The address’s parameter “routing” was left out.',
+  ]);
 });
 
 test('other text is left to the editor, and a command with no request in it says so', () => {
@@ -53,11 +64,20 @@ test('JavaScript and Python keep every digit, each in its own literals', () => {
 test('a request file is plain JSON, and gives back the comments and the chart settings', () => {
   const work = { name: 'Errors', dataset: 'logs', text: TRICKY, settings: { view: 'table' } };
   const file = writeRequestFile(work);
-  expect(JSON.parse(file)).toMatchObject({ aggscope: 1, request: { a: expect.any(Array) }, chart: { view: 'table' } });
+  expect(JSON.parse(file)).toMatchObject({
+    aggscope: 1,
+    request: { a: expect.any(Array) },
+    chart: { view: 'table' },
+  });
   expect(readRequestFile(file, {})).toEqual(work);
   expect(requestOf(readRequestFile(file.replace('null', '7'), {}).text).a[3]).toBe(7);
 });
 
 test('a file that holds a bare request opens as it is', () => {
-  expect(readRequestFile(BODY, { name: 'q', dataset: 'logs' })).toEqual({ name: 'q', dataset: 'logs', text: BODY, settings: {} });
+  expect(readRequestFile(BODY, { name: 'q', dataset: 'logs' })).toEqual({
+    name: 'q',
+    dataset: 'logs',
+    text: BODY,
+    settings: {},
+  });
 });

@@ -7,7 +7,13 @@ import { requestOf } from '../../renderer/features/request/parse.ts';
 const id = { field: 'id', family: 'keyword', value: 5000 };
 const region = { field: 'region', family: 'keyword', value: 4 };
 const price = { field: 'price', family: 'number', count: 5000, min: 3, max: 900 };
-const sold = { field: 'sold', family: 'date', count: 5000, min: Date.parse('2021-01-01'), max: Date.parse('2024-01-01') };
+const sold = {
+  field: 'sold',
+  family: 'date',
+  count: 5000,
+  min: Date.parse('2021-01-01'),
+  max: Date.parse('2024-01-01'),
+};
 
 test('the first chart is over time, split by a field with few values', () => {
   expect(firstChart([id, region, price, sold]).aggs.over_time).toEqual({
@@ -17,7 +23,9 @@ test('the first chart is over time, split by a field with few values', () => {
 });
 
 test('with no date it is of a category, then of a number, and never of an identifier if it can help it', () => {
-  expect(firstChart([id, price, region]).aggs).toEqual({ by_region: { terms: { field: 'region', size: 20 } } });
+  expect(firstChart([id, price, region]).aggs).toEqual({
+    by_region: { terms: { field: 'region', size: 20 } },
+  });
   expect(firstChart([id, price]).aggs).toEqual({ by_price: { histogram: { field: 'price', interval: 20 } } });
   expect(firstChart([])).toEqual({ size: 100 });
 });
@@ -29,16 +37,24 @@ test('a field is added under the innermost buckets, through the nested steps tha
   const city = { name: 'city', aggregatesAs: 'city', type: 'keyword' };
   const documents = { reverse_nested: {}, aggs: { by_city: { terms: { field: 'city' } } } };
   expect(requestOf(add(add('{}', sku), city)).aggs).toEqual({
-    items: { nested: { path: 'items' }, aggs: { by_items_sku: { terms: { field: 'items.sku' }, aggs: { documents } } } },
+    items: {
+      nested: { path: 'items' },
+      aggs: { by_items_sku: { terms: { field: 'items.sku' }, aggs: { documents } } },
+    },
   });
 });
 
 test('a cell gathers a path’s values from objects, lists and dotted keys, and marks its matches', () => {
-  const hit = { _source: { a: [{ b: 'x <i>' }, { b: 2n ** 60n }], 'a.b': 'y' }, highlight: { 'a.b': ['\ue000x\ue001 <i>'] } };
+  const hit = {
+    _source: { a: [{ b: 'x <i>' }, { b: 2n ** 60n }], 'a.b': 'y' },
+    highlight: { 'a.b': ['\ue000x\ue001 <i>'] },
+  };
   expect(cellOf(hit, 'a.b')).toEqual(['', 'x', ' <i>, 1152921504606846976, y']);
 });
 
 test('the grid has no column for a container or a second reading of a field', () => {
-  const fields = Object.entries({ a: 'object', 'a.b': 'text', 'a.b.keyword': 'keyword' }).map(([name, type]) => ({ name, type }));
+  const fields = Object.entries({ a: 'object', 'a.b': 'text', 'a.b.keyword': 'keyword' }).map(
+    ([name, type]) => ({ name, type }),
+  );
   expect(columnsOf(fields)).toEqual([{ name: 'a.b', type: 'text' }]);
 });

@@ -1,6 +1,13 @@
 import { expect, test } from 'vitest';
 import { scopeOfPick, withBrush, withPick } from '../../renderer/features/answer/picks.ts';
-import { addClause, clausesOf, disabledClausesOf, negateClause, removeClause, toggleClause } from '../../renderer/features/filters/clauses.ts';
+import {
+  addClause,
+  clausesOf,
+  disabledClausesOf,
+  negateClause,
+  removeClause,
+  toggleClause,
+} from '../../renderer/features/filters/clauses.ts';
 import { describeQuery } from '../../renderer/features/filters/describe.ts';
 import { searchOf, setSearch } from '../../renderer/features/filters/search.ts';
 import { instantOf, setZone, timeBounds, zoneOf } from '../../renderer/features/filters/time.ts';
@@ -30,7 +37,11 @@ test.for([
   ['match_all', { match_all: {} }, { bool: { filter: [red] } }],
   ['a plain query', cheap, { bool: { must: [cheap], filter: [red] } }],
   ['a lone filter', { bool: { filter: cheap } }, { bool: { filter: [cheap, red] } }],
-  ['should, which a sibling would make optional', { bool: { should: [cheap] } }, { bool: { must: [{ bool: { should: [cheap] } }], filter: [red] } }],
+  [
+    'should, which a sibling would make optional',
+    { bool: { should: [cheap] } },
+    { bool: { must: [{ bool: { should: [cheap] } }], filter: [red] } },
+  ],
   ['its own negation', { bool: { must_not: [red] } }, { bool: { filter: [red] } }],
   ['itself', { bool: { filter: [red] } }, { bool: { filter: [red] } }],
 ])('a filter added to %s only narrows it', ([, query, expected]) => {
@@ -60,13 +71,23 @@ test('the search bar edits one query_string, and keeps its options', () => {
 
 test('a second brush replaces the first, and each makes the interval finer', () => {
   const brush = (text, from, to) =>
-    withBrush(text, { field: 'at', dated: true, from: Date.parse(from), to: Date.parse(to), query: { range: { at: {} } } });
+    withBrush(text, {
+      field: 'at',
+      dated: true,
+      from: Date.parse(from),
+      to: Date.parse(to),
+      query: { range: { at: {} } },
+    });
   const day = brush(DAILY, '2024-03-01T00:00Z', '2024-03-02T00:00Z');
   expect(histogramOf(day)).toEqual({ field: 'at', fixed_interval: '30m', format: 'yyyy' });
   const hour = brush(day, '2024-03-01T10:00Z', '2024-03-01T11:00Z');
   expect(histogramOf(hour).fixed_interval).toBe('1m');
   expect(queryOf(hour).bool.filter).toEqual([
-    { range: { at: { gte: '2024-03-01T10:00:00Z', lt: '2024-03-01T11:00:00Z', format: 'date_optional_time' } } },
+    {
+      range: {
+        at: { gte: '2024-03-01T10:00:00Z', lt: '2024-03-01T11:00:00Z', format: 'date_optional_time' },
+      },
+    },
   ]);
 });
 
@@ -106,7 +127,10 @@ test.for([
   [{ range: { price: { gte: 5, lt: 10 } } }, 'price: ≥ 5, < 10'],
   [{ range: { at: { gte: 'now-1d' } } }, 'at: ≥ now-1d'],
   [{ range: { at: { gte: 1704067200000, format: 'epoch_millis' } } }, 'at: ≥ Jan 1, 2024'],
-  [{ bool: { should: [red, cheap], must_not: { exists: { field: 'x' } } } }, 'not x exists and (color: red or price: < 10)'],
+  [
+    { bool: { should: [red, cheap], must_not: { exists: { field: 'x' } } } },
+    'not x exists and (color: red or price: < 10)',
+  ],
 ])('%j reads as “%s”', ([query, words]) => {
   expect(describeQuery(query, 'UTC')).toBe(words);
 });

@@ -8,7 +8,10 @@ const fixed = (text) => fixFor(text).apply(text);
 
 test.for([
   ['{ “a”: “b”, "c”: [1,], }', '{ "a": "b", "c": [1] }'],
-  ['{ "a": "say “hi”, ] // #", /* “x”, } */ "b": 1, // end\n}', '{ "a": "say “hi”, ] // #", /* “x”, } */ "b": 1 // end\n}'],
+  [
+    '{ "a": "say “hi”, ] // #", /* “x”, } */ "b": 1, // end\n}',
+    '{ "a": "say “hi”, ] // #", /* “x”, } */ "b": 1 // end\n}',
+  ],
   ['{\u00a0"a": 1 # why\n}', '{ "a": 1 // why\n}'],
   ['{ "a": """x == "y"""" }', '{ "a": "x == \\"y\\"" }'],
 ])('%j is mended outside its strings and comments', ([text, expected]) => {
@@ -21,7 +24,8 @@ test('nothing is offered for a good request, or for one that the fix would leave
 });
 
 test('old syntax is updated in place, around the comments', () => {
-  const text = '{ "aggs": { "t": { "date_histogram": {\n  "interval": "month", // billing\n  "field": "at"\n} } } }';
+  const text =
+    '{ "aggs": { "t": { "date_histogram": {\n  "interval": "month", // billing\n  "field": "at"\n} } } }';
   expect(fixed(text)).toBe(text.replace('"interval"', '"calendar_interval"'));
 });
 

@@ -27,8 +27,10 @@ export function AnswerPane({ tab: { id, dataset, settings }, answer }: { tab: Ta
   const changeSettings = useCallback((changed: ChartSettings) => updateTab(id, { settings: changed }), [id]);
   const pick = useCallback(
     (picked: Pick) => {
-      if (picked.action !== 'documents') attempt('Filtering', () => editRequest((text) => withPick(text, picked)));
-      else if (last) showDocuments({ dataset, label: picked.label, scope: scopeOfPick(last.request, picked) });
+      if (picked.action !== 'documents')
+        attempt('Filtering', () => editRequest((text) => withPick(text, picked)));
+      else if (last)
+        showDocuments({ dataset, label: picked.label, scope: scopeOfPick(last.request, picked) });
     },
     [dataset, last],
   );
@@ -48,8 +50,19 @@ export function AnswerPane({ tab: { id, dataset, settings }, answer }: { tab: Ta
             onBrush={zoom}
           />
         )}
-        {!last && error && <EmptyState role="alert" m="auto" p="xl" icon={<IconAlertTriangle />} title="This request has no answer" description={error.message} />}
-        {!last && !error && <Loader m="auto" size="sm" className={classes.late} role="status" aria-label="Running" />}
+        {!last && error && (
+          <EmptyState
+            role="alert"
+            m="auto"
+            p="xl"
+            icon={<IconAlertTriangle />}
+            title="This request has no answer"
+            description={error.message}
+          />
+        )}
+        {!last && !error && (
+          <Loader m="auto" size="sm" className={classes.late} role="status" aria-label="Running" />
+        )}
       </div>
       {last && error && (
         <div className={classes.error} role="alert">
@@ -66,11 +79,20 @@ function Status({ answer: { last, error, loading } }: { answer: Answer }) {
   const total = last?.response.hits.total;
   return (
     <div className={classes.status}>
-      <Button variant="subtle" size="compact-xs" leftSection={<IconListDetails size={14} />} onClick={() => perform(showMatching)}>
-        {total ? `${total.relation === 'gte' ? 'At least ' : ''}${countOf(total.value, 'document')}` : 'Documents'}
+      <Button
+        variant="subtle"
+        size="compact-xs"
+        leftSection={<IconListDetails size={14} />}
+        onClick={() => perform(showMatching)}
+      >
+        {total
+          ? `${total.relation === 'gte' ? 'At least ' : ''}${countOf(total.value, 'document')}`
+          : 'Documents'}
       </Button>
       {loading && <span className={classes.late}>Running…</span>}
-      <span className={classes.took}>{error ? 'Showing the last good answer' : `${formatNumber(last?.response.took ?? 0)} ms`}</span>
+      <span className={classes.took}>
+        {error ? 'Showing the last good answer' : `${formatNumber(last?.response.took ?? 0)} ms`}
+      </span>
     </div>
   );
 }

@@ -10,7 +10,8 @@ import { scopeOf } from '../request/scope.ts';
 export function withPick(text: string, { action, query }: Pick): string {
   if (action === 'exclude') return addClause(text, query, 'must_not');
   const [occurrence, levels] = headOf(query.bool);
-  const isPlain = occurrence === 'filter' && Array.isArray(levels) && Object.keys(query.bool as JsonObject).length === 1;
+  const isPlain =
+    occurrence === 'filter' && Array.isArray(levels) && Object.keys(query.bool as JsonObject).length === 1;
   return (isPlain ? (levels as JsonObject[]) : [query]).reduce((next, level) => addClause(next, level), text);
 }
 
@@ -25,5 +26,8 @@ export function withBrush(text: string, { field, dated, from, to, query }: Brush
 /** The scope of exactly those documents that a bucket of the request counted. */
 export function scopeOfPick(request: JsonObject, { query, global }: Pick): JsonObject {
   if (global) return { runtime_mappings: request.runtime_mappings, query };
-  return { ...scopeOf(request), query: { bool: { must: request.query ?? { match_all: {} }, filter: query } } };
+  return {
+    ...scopeOf(request),
+    query: { bool: { must: request.query ?? { match_all: {} }, filter: query } },
+  };
 }

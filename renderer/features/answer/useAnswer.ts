@@ -31,7 +31,11 @@ export function useAnswer(tab: Tab): Answer {
   const { request, body, error: fault } = useMemo(() => parseRequest(tab.text), [tab.text]);
   const runs = useTabs((state) => state.runs);
   const version = useDatasets((state) => state.version);
-  const { value: last, error, loading } = useLoaded(body && `${runs}/${version}/${tab.dataset}/${body}`, async (signal) => {
+  const {
+    value: last,
+    error,
+    loading,
+  } = useLoaded(body && `${runs}/${version}/${tab.dataset}/${body}`, async (signal) => {
     if (tab.burst) await new Promise((resolve) => setTimeout(resolve, TYPING_MILLIS));
     return { response: await search(tab.dataset, body!, signal), request: modernizeSearch(request!).value };
   });

@@ -21,7 +21,12 @@ export function DatasetList({ current }: { current?: string }) {
       </div>
       <ul className={classes.datasets} aria-label="Datasets">
         {datasets.map((dataset) => (
-          <DatasetRow key={dataset.name} dataset={dataset} current={current} onDelete={() => setDeleting(dataset)} />
+          <DatasetRow
+            key={dataset.name}
+            dataset={dataset}
+            current={current}
+            onDelete={() => setDeleting(dataset)}
+          />
         ))}
         {datasets.length === 0 && (
           <Text component="li" display="block" size="xs" c="dimmed" px={8} pb={4}>
@@ -34,7 +39,15 @@ export function DatasetList({ current }: { current?: string }) {
   );
 }
 
-function DatasetRow({ dataset, current, onDelete }: { dataset: DatasetSummary; current?: string; onDelete: () => void }) {
+function DatasetRow({
+  dataset,
+  current,
+  onDelete,
+}: {
+  dataset: DatasetSummary;
+  current?: string;
+  onDelete: () => void;
+}) {
   const { name, documents } = dataset;
   const opening = (open: typeof openDataset) => () => attempt(`Opening ${name}`, () => open(name));
   return (
@@ -74,7 +87,13 @@ function DatasetRow({ dataset, current, onDelete }: { dataset: DatasetSummary; c
   );
 }
 
-function DeleteDialog({ dataset: { name, documents }, onClose }: { dataset: DatasetSummary; onClose: () => void }) {
+function DeleteDialog({
+  dataset: { name, documents },
+  onClose,
+}: {
+  dataset: DatasetSummary;
+  onClose: () => void;
+}) {
   function confirm() {
     attempt(`Deleting ${name}`, () => deleteDataset(name).then(refreshDatasets));
     onClose();
@@ -83,7 +102,8 @@ function DeleteDialog({ dataset: { name, documents }, onClose }: { dataset: Data
   return (
     <Modal opened title={`Delete ${name}?`} onClose={onClose}>
       <Text size="sm">
-        This deletes its {countOf(documents, 'document')} for good. Your files and your requests stay as they are.
+        This deletes its {countOf(documents, 'document')} for good. Your files and your requests stay as they
+        are.
       </Text>
       <Group justify="end" gap="xs" mt="md">
         <Button variant="default" data-autofocus onClick={onClose}>

@@ -55,7 +55,8 @@ export const FieldList = memo(function FieldList({ dataset }: { dataset: string 
         </ul>
         {(error || (value && fields.length === 0)) && (
           <Text size="xs" c="dimmed" p={8}>
-            {error?.message ?? (needle ? 'No field has that name or type.' : 'This dataset has no fields yet.')}
+            {error?.message ??
+              (needle ? 'No field has that name or type.' : 'This dataset has no fields yet.')}
           </Text>
         )}
       </div>
@@ -68,7 +69,15 @@ function FieldRow({ field, top }: { field: DatasetField; top: number }) {
   const { name, type } = field;
   return (
     <li className={classes.row} style={{ top }}>
-      <Popover opened={opened} onChange={setOpened} position="right-start" offset={12} width={320} trapFocus returnFocus>
+      <Popover
+        opened={opened}
+        onChange={setOpened}
+        position="right-start"
+        offset={12}
+        width={320}
+        trapFocus
+        returnFocus
+      >
         <Popover.Target>
           <UnstyledButton
             className={classes.open}

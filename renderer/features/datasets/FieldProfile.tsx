@@ -24,7 +24,9 @@ export function FieldProfile({ field, onDone }: { field: DatasetField; onDone: (
   const tab = useActiveTab()!;
   const { request = {} } = parseRequest(tab.text);
   const scope = scopeOf(request);
-  const { value: profile, error } = useLoaded(stringifyJson(scope), (signal) => profileOf(tab.dataset, field, scope, signal));
+  const { value: profile, error } = useLoaded(stringifyJson(scope), (signal) =>
+    profileOf(tab.dataset, field, scope, signal),
+  );
   const replaceable = replaceableBy(bucketChain(request, useKinds()), field);
   const uses = usesOf(field, profile?.span && profile.span.to - profile.span.from);
 
@@ -47,22 +49,39 @@ export function FieldProfile({ field, onDone }: { field: DatasetField; onDone: (
           {field.type}
         </Text>
       </Group>
-      {error && <Text size="xs" role="alert">{error.message}</Text>}
+      {error && (
+        <Text size="xs" role="alert">
+          {error.message}
+        </Text>
+      )}
       {!profile && !error && <Skeleton height={150} />}
       {profile && <Figures profile={profile} rows={field.nestedUnder ? 'Rows' : 'Documents'} />}
       {profile?.top && <TopValues buckets={profile.top} rows={profile.rows} onFilter={filter} />}
       {profile?.distribution && profile.span && (
-        <Distribution buckets={profile.distribution} span={profile.span} zone={familyOf(field.type) === 'date' ? zoneOf(request) : undefined} />
+        <Distribution
+          buckets={profile.distribution}
+          span={profile.span}
+          zone={familyOf(field.type) === 'date' ? zoneOf(request) : undefined}
+        />
       )}
       {profile && uses.length > 0 && (
         <Group gap={6}>
           {uses.map((use) => (
-            <Button key={use.label} variant="default" size="compact-xs" onClick={() => act(() => addField(tab, field, use))}>
+            <Button
+              key={use.label}
+              variant="default"
+              size="compact-xs"
+              onClick={() => act(() => addField(tab, field, use))}
+            >
               {use.label}
             </Button>
           ))}
           {replaceable && uses.some(({ body }) => body.terms) && (
-            <Button variant="default" size="compact-xs" onClick={() => act(() => editRequest((text) => replaceField(text, replaceable, field)))}>
+            <Button
+              variant="default"
+              size="compact-xs"
+              onClick={() => act(() => editRequest((text) => replaceField(text, replaceable, field)))}
+            >
               Use instead of {replaceable.options.field as string}
             </Button>
           )}
@@ -103,14 +122,28 @@ function TopValues({ buckets, rows, onFilter }: TopValuesProps) {
         const label = String(bucket.key_as_string ?? bucket.key) || '""';
         return (
           <li key={label}>
-            <span className={classes.value} title={label} style={{ '--share': `${(100 * bucket.doc_count) / buckets[0].doc_count}%` }}>
+            <span
+              className={classes.value}
+              title={label}
+              style={{ '--share': `${(100 * bucket.doc_count) / buckets[0].doc_count}%` }}
+            >
               {label}
             </span>
             <span className={classes.share} title={formatNumber(bucket.doc_count)}>
               {formatShare(bucket.doc_count / rows)}
             </span>
-            <IconButton icon={IconZoomIn} size={22} label={`Keep ${label}`} onClick={() => onFilter(bucket, 'filter')} />
-            <IconButton icon={IconZoomOut} size={22} label={`Exclude ${label}`} onClick={() => onFilter(bucket, 'must_not')} />
+            <IconButton
+              icon={IconZoomIn}
+              size={22}
+              label={`Keep ${label}`}
+              onClick={() => onFilter(bucket, 'filter')}
+            />
+            <IconButton
+              icon={IconZoomOut}
+              size={22}
+              label={`Exclude ${label}`}
+              onClick={() => onFilter(bucket, 'must_not')}
+            />
           </li>
         );
       })}

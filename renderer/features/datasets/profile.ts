@@ -35,7 +35,13 @@ const TOP_VALUES = 8;
 const BARS = 40;
 
 /** Runs `aggs` on the rows that hold the field, among the documents that `scope` matches. */
-async function measure(dataset: string, field: Field, aggs: JsonObject, scope: JsonObject, signal?: AbortSignal) {
+async function measure(
+  dataset: string,
+  field: Field,
+  aggs: JsonObject,
+  scope: JsonObject,
+  signal?: AbortSignal,
+) {
   const step = field.nestedUnder ? { nested: { path: field.nestedUnder } } : undefined;
   const body = { ...scope, size: 0, track_total_hits: true, aggs: step ? { rows: { ...step, aggs } } : aggs };
   const { hits, aggregations } = await search<Measured & { rows?: Measured }>(dataset, body, signal);
@@ -58,13 +64,20 @@ export async function frequentValues(dataset: string, field: Field, size: number
 
 export const isContinuous = ({ type }: DatasetField) => ['number', 'date'].includes(familyOf(type));
 
-export async function profileOf(dataset: string, field: DatasetField, scope: JsonObject, signal: AbortSignal): Promise<Profile> {
+export async function profileOf(
+  dataset: string,
+  field: DatasetField,
+  scope: JsonObject,
+  signal: AbortSignal,
+): Promise<Profile> {
   const run = (aggs: JsonObject) => measure(dataset, field, aggs, scope, signal);
   const options = { field: field.aggregatesAs };
   const hasValues = field.aggregatesAs && !['geo', 'range', 'nested', 'other'].includes(familyOf(field.type));
   const exists = { exists: { field: field.name } };
   const measured = await run({
-    present: { filter: field.type === 'nested' ? { nested: { path: field.name, query: { match_all: {} } } } : exists },
+    present: {
+      filter: field.type === 'nested' ? { nested: { path: field.name, query: { match_all: {} } } } : exists,
+    },
     distinct: hasValues ? { cardinality: options } : undefined,
     stats: hasValues && isContinuous(field) ? { stats: options } : undefined,
   });
@@ -86,7 +99,10 @@ export async function profileOf(dataset: string, field: DatasetField, scope: Jso
 }
 
 /** The query for the documents in which the field has this value. */
-export function valueQuery({ aggregatesAs, name, nestedUnder }: Field, { key, key_as_string }: Bucket): JsonObject {
+export function valueQuery(
+  { aggregatesAs, name, nestedUnder }: Field,
+  { key, key_as_string }: Bucket,
+): JsonObject {
   const query = { term: { [aggregatesAs ?? name]: key_as_string ?? key } };
   return nestedUnder ? { nested: { path: nestedUnder, query } } : query;
 }

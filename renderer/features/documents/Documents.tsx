@@ -21,18 +21,28 @@ export function Documents() {
 
 function DocumentsDrawer({ selection }: { selection: Selection }) {
   const columns = columnsOf(useFields(selection.dataset));
-  const date = columns.find(({ type, aggregatesAs, nestedUnder }) => familyOf(type) === 'date' && aggregatesAs && !nestedUnder);
+  const date = columns.find(
+    ({ type, aggregatesAs, nestedUnder }) => familyOf(type) === 'date' && aggregatesAs && !nestedUnder,
+  );
   const [sort, setSort] = useState<Sort | undefined>(date && { field: date.name, order: 'desc' });
   const [firstRow, setFirstRow] = useState(0);
   const [opened, setOpened] = useState<Hit>();
   const { total, hitAt, error, loading } = usePages(selection, sort, firstRow);
   const remarks = [
     selection.label,
-    total !== undefined && total > MOST_ROWS && `the first ${formatNumber(MOST_ROWS)} in this order are listed`,
+    total !== undefined &&
+      total > MOST_ROWS &&
+      `the first ${formatNumber(MOST_ROWS)} in this order are listed`,
     columns.length > MOST_COLUMNS && `open a row for all ${formatNumber(columns.length)} fields`,
   ];
   return (
-    <Drawer.Root opened position="bottom" size="64%" onClose={() => showDocuments()} classNames={{ content: classes.drawer }}>
+    <Drawer.Root
+      opened
+      position="bottom"
+      size="64%"
+      onClose={() => showDocuments()}
+      classNames={{ content: classes.drawer }}
+    >
       <Drawer.Overlay backgroundOpacity={0.2} />
       <Drawer.Content aria-label="Documents">
         <Group className={classes.header} gap="xs" wrap="nowrap">
@@ -45,7 +55,11 @@ function DocumentsDrawer({ selection }: { selection: Selection }) {
           {loading && <Loader size={14} aria-label="Loading" role="status" />}
           <Drawer.CloseButton aria-label="Close" />
         </Group>
-        {error && <Alert color="red" radius={0} py="xs">{error.message}</Alert>}
+        {error && (
+          <Alert color="red" radius={0} py="xs">
+            {error.message}
+          </Alert>
+        )}
         <div className={classes.body}>
           {total === 0 && <EmptyState m="auto" size="sm" title="No document matches" />}
           {total !== undefined && total > 0 && (

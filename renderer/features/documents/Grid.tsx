@@ -27,7 +27,9 @@ interface Props {
 
 /** In pixels, to fit the column's name and its first values. */
 function widthOf({ name }: DatasetField, hitAt: Props['hitAt']): number {
-  const hits = Array.from({ length: MEASURED_ROWS }, (_, row) => hitAt(row)).filter((hit) => hit !== undefined);
+  const hits = Array.from({ length: MEASURED_ROWS }, (_, row) => hitAt(row)).filter(
+    (hit) => hit !== undefined,
+  );
   const longest = Math.max(name.length + 6, ...hits.map((hit) => cellOf(hit, name).join('').length));
   return Math.min(longest, 64) * 7.4 + 22;
 }
@@ -43,10 +45,16 @@ export function Grid({ columns, rows, hitAt, sort, opened, onSort, onScroll, onO
     onChange: (changed) => onScroll(changed.getVirtualItems().at(0)?.index ?? 0),
   });
   const items = list.getVirtualItems();
-  const padding = { '--above': `${items.at(0)?.start ?? 0}px`, '--below': `${list.getTotalSize() - (items.at(-1)?.end ?? 0)}px` };
+  const padding = {
+    '--above': `${items.at(0)?.start ?? 0}px`,
+    '--below': `${list.getTotalSize() - (items.at(-1)?.end ?? 0)}px`,
+  };
   return (
     <div className={classes.grid} ref={setScroller}>
-      <table aria-rowcount={rows + 1} style={{ width: widths.reduce((sum, width) => sum + width, 32), ...padding }}>
+      <table
+        aria-rowcount={rows + 1}
+        style={{ width: widths.reduce((sum, width) => sum + width, 32), ...padding }}
+      >
         <thead>
           <tr>
             <td style={{ width: 32 }} />
@@ -59,15 +67,26 @@ export function Grid({ columns, rows, hitAt, sort, opened, onSort, onScroll, onO
           {items.map(({ index }) => {
             const hit = hitAt(index);
             return (
-              <tr key={index} aria-rowindex={index + 2} data-opened={(hit && hit._id === opened?._id) || undefined}>
+              <tr
+                key={index}
+                aria-rowindex={index + 2}
+                data-opened={(hit && hit._id === opened?._id) || undefined}
+              >
                 <td>
-                  <UnstyledButton className={classes.open} aria-label={`Open row ${index + 1}`} onClick={() => hit && onOpen(hit)}>
+                  <UnstyledButton
+                    className={classes.open}
+                    aria-label={`Open row ${index + 1}`}
+                    onClick={() => hit && onOpen(hit)}
+                  >
                     <IconChevronRight size={14} />
                   </UnstyledButton>
                 </td>
                 {columns.map(({ name, type }) => (
                   <td key={name} data-family={familyOf(type)}>
-                    {hit && cellOf(hit, name).map((piece, at) => (at % 2 === 1 ? <mark key={at}>{piece}</mark> : piece))}
+                    {hit &&
+                      cellOf(hit, name).map((piece, at) =>
+                        at % 2 === 1 ? <mark key={at}>{piece}</mark> : piece,
+                      )}
                   </td>
                 ))}
               </tr>
@@ -79,12 +98,21 @@ export function Grid({ columns, rows, hitAt, sort, opened, onSort, onScroll, onO
   );
 }
 
-function Heading({ column, width, sort, onSort }: { column: DatasetField; width: number } & Pick<Props, 'sort' | 'onSort'>) {
+function Heading({
+  column,
+  width,
+  sort,
+  onSort,
+}: { column: DatasetField; width: number } & Pick<Props, 'sort' | 'onSort'>) {
   const { name, type, aggregatesAs: field, nestedUnder } = column;
   const order = sort && sort.field === field ? sort.order : undefined;
   const Arrow = order === 'asc' ? IconArrowUp : IconArrowDown;
   return (
-    <th style={{ width }} data-family={familyOf(type)} aria-sort={order && (order === 'asc' ? 'ascending' : 'descending')}>
+    <th
+      style={{ width }}
+      data-family={familyOf(type)}
+      aria-sort={order && (order === 'asc' ? 'ascending' : 'descending')}
+    >
       <UnstyledButton
         disabled={!field || ['geo', 'range'].includes(familyOf(type))}
         onClick={() => field && onSort({ field, nestedUnder, order: order === 'desc' ? 'asc' : 'desc' })}

@@ -25,9 +25,17 @@ export function usePages({ dataset, scope }: Selection, sort: Sort | undefined, 
     size: Math.min(2 * PAGE, MOST_ROWS - from),
     track_total_hits: true,
     sort: sort && [{ [sort.field]: { order: sort.order, nested } }],
-    highlight: scope.query && { fields: { '*': {} }, number_of_fragments: 0, pre_tags: [MATCH_START], post_tags: [MATCH_END] },
+    highlight: scope.query && {
+      fields: { '*': {} },
+      number_of_fragments: 0,
+      pre_tags: [MATCH_START],
+      post_tags: [MATCH_END],
+    },
   };
-  const { value, error, loading } = useLoaded(stringifyJson(body), async (signal) => ({ from, ...(await search(dataset, body, signal)).hits }));
+  const { value, error, loading } = useLoaded(stringifyJson(body), async (signal) => ({
+    from,
+    ...(await search(dataset, body, signal)).hits,
+  }));
   const hitAt = (row: number): Hit | undefined => value?.hits[row - value.from];
   return { total: value?.total?.value, hitAt, error, loading };
 }

@@ -32,7 +32,9 @@ export function Editor({ text, error, fix }: Props) {
   useLayoutEffect(() => {
     const created = editor.create(host.current!, { ...OPTIONS, value: activeTab()?.text });
     created.getModel()!.setEOL(editor.EndOfLineSequence.LF);
-    created.onDidChangeModelContent(() => following.current || editRequest(() => created.getValue(), 'typing'));
+    created.onDidChangeModelContent(
+      () => following.current || editRequest(() => created.getValue(), 'typing'),
+    );
     created.addAction({ id: 'redo', label: 'Redo', keybindings: [KeyMod.CtrlCmd | KeyCode.KeyY], run: redo });
     view.current = created;
     return () => created.dispose();
@@ -59,7 +61,10 @@ export function Editor({ text, error, fix }: Props) {
     };
     const fault = syntaxProblem(text) ?? (error && engineProblem(text, error));
     const faults = (fault ? [fault] : []).map(marker(MarkerSeverity.Error));
-    editor.setModelMarkers(model, LANGUAGE, [...faults, ...(fix?.problems ?? []).map(marker(MarkerSeverity.Info))]);
+    editor.setModelMarkers(model, LANGUAGE, [
+      ...faults,
+      ...(fix?.problems ?? []).map(marker(MarkerSeverity.Info)),
+    ]);
   }, [text, error, fix]);
 
   return <div ref={host} style={{ flex: 1, minHeight: 0, overflow: 'hidden' }} />;

@@ -16,6 +16,7 @@ import 'monaco-editor/features/suggest/register';
 import 'monaco-editor/features/toggleTabFocusMode/register';
 import 'monaco-editor/features/wordOperations/register';
 import { editor, languages } from 'monaco-editor/editor';
+// oxlint-disable-next-line import/default -- Vite makes the default export of a `?worker`.
 import EditorWorker from 'monaco-editor/editor/editor.worker?worker';
 import { theme } from '../../app/theme.ts';
 
@@ -62,7 +63,13 @@ const GRAMMAR: languages.IMonarchLanguage = {
   },
 };
 
-function defineTheme(name: string, base: editor.BuiltinTheme, tokens: Record<string, string>, surface: string, line: string) {
+function defineTheme(
+  name: string,
+  base: editor.BuiltinTheme,
+  tokens: Record<string, string>,
+  surface: string,
+  line: string,
+) {
   editor.defineTheme(name, {
     base,
     inherit: true,
@@ -75,7 +82,9 @@ function defineTheme(name: string, base: editor.BuiltinTheme, tokens: Record<str
       'editorLineNumber.foreground': tokens.comment,
       'editorLineNumber.activeForeground': tokens.key,
       // Brackets take these colours whether or not pairs are told apart.
-      ...Object.fromEntries([1, 2, 3].map((depth) => [`editorBracketHighlight.foreground${depth}`, tokens.delimiter])),
+      ...Object.fromEntries(
+        [1, 2, 3].map((depth) => [`editorBracketHighlight.foreground${depth}`, tokens.delimiter]),
+      ),
     },
   });
 }
@@ -87,11 +96,30 @@ export function defineLanguage(): void {
   languages.setMonarchTokensProvider(LANGUAGE, GRAMMAR);
   languages.setLanguageConfiguration(LANGUAGE, {
     comments: { lineComment: '//', blockComment: ['/*', '*/'] },
-    brackets: [['{', '}'], ['[', ']']],
-    autoClosingPairs: ['{}', '[]', '""'].map(([open, close]) => ({ open, close, notIn: ['string', 'comment'] })),
+    brackets: [
+      ['{', '}'],
+      ['[', ']'],
+    ],
+    autoClosingPairs: ['{}', '[]', '""'].map(([open, close]) => ({
+      open,
+      close,
+      notIn: ['string', 'comment'],
+    })),
   });
-  const light = { key: '#343945', string: '#0b7261', number: '#4255d4', comment: '#6b7282', delimiter: '#6b7282' };
-  const dark = { key: '#dfe2ea', string: '#72d3b8', number: '#a3aef5', comment: '#8c93a4', delimiter: '#8c93a4' };
+  const light = {
+    key: '#343945',
+    string: '#0b7261',
+    number: '#4255d4',
+    comment: '#6b7282',
+    delimiter: '#6b7282',
+  };
+  const dark = {
+    key: '#dfe2ea',
+    string: '#72d3b8',
+    number: '#a3aef5',
+    comment: '#8c93a4',
+    delimiter: '#8c93a4',
+  };
   defineTheme('light', 'vs', light, '#ffffff', '#e6e8ee');
   defineTheme('dark', 'vs-dark', dark, '#191b22', '#2b2f3a');
   // Monaco measures characters once, perhaps before the font has arrived.

@@ -34,5 +34,7 @@ export function engineProblem(text: string, { path, message }: EngineError): Pro
   const property = unknown === undefined ? undefined : nodeAt(text, [...path, unknown])?.parent;
   const key = property?.children?.[0];
   const reason = message.replace(`[${path.join('.')}] `, '');
-  return key ? { start: key.offset, end: key.offset + key.length, message: reason } : problemAt(text, path, reason);
+  return key
+    ? { start: key.offset, end: key.offset + key.length, message: reason }
+    : problemAt(text, path, reason);
 }

@@ -4,7 +4,13 @@ import { formatNumber } from '../../ui/numbers.ts';
 import { frequentValues } from '../datasets/profile.ts';
 import { fieldsOf } from '../datasets/store.ts';
 import { activeTab } from '../tabs/store.ts';
-import { complete, valueSuggestion, type Completion, type Suggestion, type Vocabulary } from './completion.ts';
+import {
+  complete,
+  valueSuggestion,
+  type Completion,
+  type Suggestion,
+  type Vocabulary,
+} from './completion.ts';
 import { fixFor } from './fixes.ts';
 import { explain } from './hover.ts';
 import { LANGUAGE } from './monaco.ts';
@@ -21,7 +27,10 @@ export const rangeOf = (model: editor.ITextModel, { start, end }: { start: numbe
 
 async function withValues({ suggestions, valuesOf }: Completion): Promise<readonly Suggestion[]> {
   const buckets = valuesOf ? await frequentValues(dataset(), valuesOf, FREQUENT_VALUES).catch(() => []) : [];
-  return [...buckets.map((it) => valueSuggestion(it.key_as_string ?? it.key, formatNumber(it.doc_count))), ...suggestions];
+  return [
+    ...buckets.map((it) => valueSuggestion(it.key_as_string ?? it.key, formatNumber(it.doc_count))),
+    ...suggestions,
+  ];
 }
 
 /** Connects completion, hover and quick fixes to the active tab. */
@@ -33,24 +42,28 @@ export function registerProviders(): void {
       const completion = complete(text, model.getOffsetAt(position), vocabulary());
       const range = rangeOf(model, completion);
       const quote = text[completion.start] === '"' && completion.end > completion.start ? '"' : '';
-      const suggestions = (await withValues(completion)).map(({ label, role, snippet, detail, description }, rank) => ({
-        label: { label, description: detail },
-        kind: ICONS[role],
-        documentation: description,
-        range,
-        filterText: quote + label + quote,
-        sortText: String(rank).padStart(5, '0'),
-        insertText: snippet,
-        insertTextRules: languages.CompletionItemInsertTextRule.InsertAsSnippet,
-        command: snippet.includes('"$0"') ? { id: 'editor.action.triggerSuggest', title: '' } : undefined,
-      }));
+      const suggestions = (await withValues(completion)).map(
+        ({ label, role, snippet, detail, description }, rank) => ({
+          label: { label, description: detail },
+          kind: ICONS[role],
+          documentation: description,
+          range,
+          filterText: quote + label + quote,
+          sortText: String(rank).padStart(5, '0'),
+          insertText: snippet,
+          insertTextRules: languages.CompletionItemInsertTextRule.InsertAsSnippet,
+          command: snippet.includes('"$0"') ? { id: 'editor.action.triggerSuggest', title: '' } : undefined,
+        }),
+      );
       return { suggestions };
     },
   });
 
   languages.registerHoverProvider(LANGUAGE, {
     provideHover: (model, position) => ({
-      contents: explain(model.getValue(), model.getOffsetAt(position), vocabulary()).map((value) => ({ value })),
+      contents: explain(model.getValue(), model.getOffsetAt(position), vocabulary()).map((value) => ({
+        value,
+      })),
     }),
   });
 

@@ -16,9 +16,19 @@ const TOKENS = new RegExp(
   'g',
 );
 
-type Groups = Partial<Record<'triple' | 'curly' | 'halfCurly' | 'hash' | 'remark' | 'comma' | 'space', string>>;
+type Groups = Partial<
+  Record<'triple' | 'curly' | 'halfCurly' | 'hash' | 'remark' | 'comma' | 'space', string>
+>;
 
-function mend({ triple, curly, halfCurly, hash, remark, comma, space }: Groups): [fault: string, string] | undefined {
+function mend({
+  triple,
+  curly,
+  halfCurly,
+  hash,
+  remark,
+  comma,
+  space,
+}: Groups): [fault: string, string] | undefined {
   const quoted = curly ?? halfCurly;
   if (triple !== undefined) return ['triple quotes', JSON.stringify(triple)];
   if (quoted !== undefined) return ['curly quotes', `"${quoted.replaceAll(/(?<!\\)"/g, '\\"')}"`];

@@ -32,7 +32,9 @@ export interface Slot {
   readonly families?: readonly FieldFamily[];
 }
 
-function kindSchemas(kinds: Record<string, KindDescription & { options: JsonObject }>): Record<string, Schema> {
+function kindSchemas(
+  kinds: Record<string, KindDescription & { options: JsonObject }>,
+): Record<string, Schema> {
   return Object.fromEntries(
     Object.entries(kinds).map(([name, kind]) => [name, { ...kind.options, description: kind.summary, kind }]),
   );
@@ -44,7 +46,10 @@ export function slotAt(kinds: Kinds, path: RequestPath): Slot {
   const aggs: Schema = { type: 'object', description: 'Aggregations, each under a name of your choice.' };
   const children = { aggs, aggregations: { allOf: [aggs], 'x-advanced': true } };
   const meta = { type: 'object', description: 'Returned as it is, beside the result.', 'x-advanced': true };
-  aggs.additionalProperties = { type: 'object', properties: { ...kindSchemas(kinds.aggregations), ...children, meta } };
+  aggs.additionalProperties = {
+    type: 'object',
+    properties: { ...kindSchemas(kinds.aggregations), ...children, meta },
+  };
 
   const formsOf = (schema: Schema): Schema[] => [
     schema,
@@ -76,5 +81,8 @@ export const holds = ({ forms }: Slot, what: OptionHolds) => forms.some((form) =
 /** Whether the object's keys are the names of fields, as in `{"term": {"color": "red"}}`. */
 export function isKeyedByField({ forms }: Slot): boolean {
   if (forms.some(({ propertyNames }) => propertyNames?.['x-holds'] === 'field')) return true;
-  return forms.some(({ kind }) => kind?.fields) && !forms.some(({ properties }) => properties?.field ?? properties?.fields);
+  return (
+    forms.some(({ kind }) => kind?.fields) &&
+    !forms.some(({ properties }) => properties?.field ?? properties?.fields)
+  );
 }

@@ -8,11 +8,14 @@ import { readRequestFile, writeRequestFile } from './requestFile.ts';
 import { SNIPPETS } from './snippets.ts';
 
 export const copyCommands = Object.entries(SNIPPETS).map(([language, write]) =>
-  onTab({ id: `copy-as-${language.toLowerCase()}`, label: `Copy as ${language}`, menu: 'Request' }, async (tab) => {
-    // A cluster knows its index without the name of our connection to it.
-    await navigator.clipboard.writeText(write(tab.dataset.replace(/^[^:]*:/, ''), tab.text));
-    notify(`Copied as ${language}.`);
-  }),
+  onTab(
+    { id: `copy-as-${language.toLowerCase()}`, label: `Copy as ${language}`, menu: 'Request' },
+    async (tab) => {
+      // A cluster knows its index without the name of our connection to it.
+      await navigator.clipboard.writeText(write(tab.dataset.replace(/^[^:]*:/, ''), tab.text));
+      notify(`Copied as ${language}.`);
+    },
+  ),
 );
 
 async function openRequestFile(file: File): Promise<void> {
@@ -21,7 +24,11 @@ async function openRequestFile(file: File): Promise<void> {
 }
 
 function chooseRequestFiles(): void {
-  const input = Object.assign(document.createElement('input'), { type: 'file', accept: '.json,.jsonc', multiple: true });
+  const input = Object.assign(document.createElement('input'), {
+    type: 'file',
+    accept: '.json,.jsonc',
+    multiple: true,
+  });
   input.addEventListener('change', () => {
     for (const file of input.files ?? []) attempt(`Opening ${file.name}`, () => openRequestFile(file));
   });

@@ -27,7 +27,16 @@ const BODY_OPTION = /^(?:-d|--(?:data(?:-raw|-binary|-ascii)?|json)(?:=|$))/;
 const HEREDOC = /<<-?\s*['"]?(\w+)['"]?.*\n([^]*?)\n\s*\1\s*$/;
 
 /** Parameters that change only how an answer is written or routed. */
-const HARMLESS = ['pretty', 'human', 'format', 'filter_path', 'request_cache', 'preference', 'ignore_unavailable', 'error_trace'];
+const HARMLESS = [
+  'pretty',
+  'human',
+  'format',
+  'filter_path',
+  'request_cache',
+  'preference',
+  'ignore_unavailable',
+  'error_trace',
+];
 
 /** Reads a curl command or a Console request. Nothing, for any other text. */
 export function readPasted(pasted: string): Pasted | undefined {
@@ -55,7 +64,9 @@ function withParameter(text: string, name: string, value: string): string | unde
 
 /** A body on one line is spread out. Any other keeps its author's layout. */
 function layOut(body: string): string {
-  return body.includes('\n') ? body : applyEdits(body, format(body, undefined, { insertSpaces: true, tabSize: 2 }));
+  return body.includes('\n')
+    ? body
+    : applyEdits(body, format(body, undefined, { insertSpaces: true, tabSize: 2 }));
 }
 
 function readConsole(source: string): Call | undefined {
@@ -75,7 +86,8 @@ function readCurl(source: string): Call {
   const words = split(command.replace(/[‘’′](\s*\{[^]*\}\s*)[‘’′]/, "'$1'"));
   const at = words.findIndex((word) => BODY_OPTION.test(word));
   const body = heredoc?.[2] ?? (at < 0 ? '' : words[at].replace(BODY_OPTION, '') || (words.at(at + 1) ?? ''));
-  if (body.startsWith('@')) throw badRequest(`The command reads its request from ${body.slice(1)}. Paste that file’s text instead.`);
+  if (body.startsWith('@'))
+    throw badRequest(`The command reads its request from ${body.slice(1)}. Paste that file’s text instead.`);
   const url = words.find((word) => /^[^{]*(\$\{\w+\})?[^{]*\/_(search|count)\b/.test(word));
   if (!url) throw badRequest('The command is not a search: its address has no /_search.');
   return { url, body };

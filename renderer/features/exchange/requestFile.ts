@@ -23,7 +23,8 @@ export function readRequestFile(content: string, fallback: Pick<Work, 'name' | '
   if (aggscope !== VERSION) throw badRequest('A newer Aggscope wrote this file.');
   if (!isJsonObject(request)) throw badRequest('The file holds no [request].');
   // If someone has edited `request` by hand, `text` is out of date.
-  const isCurrent = typeof text === 'string' && stringifyJson(parseRequest(text).request) === stringifyJson(request);
+  const isCurrent =
+    typeof text === 'string' && stringifyJson(parseRequest(text).request) === stringifyJson(request);
   return {
     name: typeof name === 'string' ? name : fallback.name,
     dataset: typeof dataset === 'string' ? dataset : fallback.dataset,

@@ -32,7 +32,11 @@ const client = new Client({
 const response = await client.search(${printJson({ index, ...requestOf(text) }, inJavaScript)});
 `;
 
-const PYTHON_WORDS = new Map<Literal, string>([[true, 'True'], [false, 'False'], [null, 'None']]);
+const PYTHON_WORDS = new Map<Literal, string>([
+  [true, 'True'],
+  [false, 'False'],
+  [null, 'None'],
+]);
 const inPython = (value: Literal) => PYTHON_WORDS.get(value) ?? stringifyJson(value);
 
 const python: Writer = (index, text) => `import os

@@ -13,7 +13,9 @@ export function usePastedRequests(tab: Tab): void {
     const isHere = index === tab.dataset || tab.dataset.endsWith(`:${index}`);
     const isKnown = useDatasets.getState().list.some(({ name }) => name === index);
     if (!isHere && isKnown) updateTab(tab.id, { dataset: index });
-    const moved = isKnown ? `This tab now searches ${index}.` : `There is no dataset ${index}, so the request runs on ${tab.dataset}.`;
+    const moved = isKnown
+      ? `This tab now searches ${index}.`
+      : `There is no dataset ${index}, so the request runs on ${tab.dataset}.`;
     const remarks = isHere ? notes : [moved, ...notes];
     if (remarks.length > 0) notify(remarks.join(' '));
   }
@@ -22,7 +24,8 @@ export function usePastedRequests(tab: Tab): void {
     if (isInTextBox()) return;
     attempt('Reading the pasted command', () => {
       const clipboard = event.clipboardData?.getData('text/plain') ?? '';
-      const isBare = clipboard.trimStart().startsWith('{') && !document.activeElement?.closest('.monaco-editor');
+      const isBare =
+        clipboard.trimStart().startsWith('{') && !document.activeElement?.closest('.monaco-editor');
       const pasted = isBare ? { text: clipboard.trim(), notes: [] } : readPasted(clipboard);
       if (!pasted) return;
       event.preventDefault();

@@ -3,7 +3,16 @@ import { IconEye, IconEyeOff, IconPencil, IconPlusMinus, IconTrash } from '@tabl
 import { useState } from 'react';
 import { parseRequest } from '../request/parse.ts';
 import { editRequest } from '../tabs/store.ts';
-import { isDisabled, isNegated, negateClause, removeClause, replaceClause, sourceOf, toggleClause, type Clause } from './clauses.ts';
+import {
+  isDisabled,
+  isNegated,
+  negateClause,
+  removeClause,
+  replaceClause,
+  sourceOf,
+  toggleClause,
+  type Clause,
+} from './clauses.ts';
 import { describeQuery } from './describe.ts';
 import classes from './QueryBar.module.css';
 
@@ -33,7 +42,11 @@ function Pill({ clause, label, onEdit }: { clause: Clause; label: string; onEdit
     <li className={classes.pill} data-negated={negated || undefined} data-disabled={disabled || undefined}>
       <Menu position="bottom-start" width={160}>
         <Menu.Target>
-          <UnstyledButton className={classes.label} title={label} aria-description={disabled ? 'Disabled' : undefined}>
+          <UnstyledButton
+            className={classes.label}
+            title={label}
+            aria-description={disabled ? 'Disabled' : undefined}
+          >
             {negated && <b>not </b>}
             {label}
           </UnstyledButton>
@@ -45,7 +58,10 @@ function Pill({ clause, label, onEdit }: { clause: Clause; label: string; onEdit
           <Menu.Item leftSection={<IconPlusMinus size={15} />} onClick={apply(negateClause)}>
             Negate
           </Menu.Item>
-          <Menu.Item leftSection={disabled ? <IconEye size={15} /> : <IconEyeOff size={15} />} onClick={apply(toggleClause)}>
+          <Menu.Item
+            leftSection={disabled ? <IconEye size={15} /> : <IconEyeOff size={15} />}
+            onClick={apply(toggleClause)}
+          >
             {disabled ? 'Enable' : 'Disable'}
           </Menu.Item>
           <Menu.Item leftSection={<IconTrash size={15} />} onClick={apply(removeClause)}>
@@ -53,7 +69,13 @@ function Pill({ clause, label, onEdit }: { clause: Clause; label: string; onEdit
           </Menu.Item>
         </Menu.Dropdown>
       </Menu>
-      <CloseButton size="xs" c="inherit" variant="transparent" aria-label={`Remove ${label}`} onClick={apply(removeClause)} />
+      <CloseButton
+        size="xs"
+        c="inherit"
+        variant="transparent"
+        aria-label={`Remove ${label}`}
+        onClick={apply(removeClause)}
+      />
     </li>
   );
 }
@@ -65,7 +87,9 @@ function ClauseDialog({ clause, text, onClose }: { clause: Clause; text: string;
   function apply() {
     // A comment on the last line would swallow the comma that follows the clause.
     const closed = /\/\/[^"\n]*$/.test(source) ? `${source}\n` : source.trim();
-    editRequest((current) => (body === '{}' ? removeClause(current, clause) : replaceClause(current, clause, closed)));
+    editRequest((current) =>
+      body === '{}' ? removeClause(current, clause) : replaceClause(current, clause, closed),
+    );
     onClose();
   }
 

@@ -32,9 +32,15 @@ export function QueryBar({ tab, request, disabled }: Props) {
     <fieldset className={classes.bar} disabled={disabled} aria-label="Search and filters">
       <div className={classes.row}>
         <SearchBar words={searchOf(request)} fields={fields} />
-        {timeField && <TimePicker dataset={tab.dataset} field={timeField} bounds={range?.bounds} zone={zone} />}
+        {timeField && (
+          <TimePicker dataset={tab.dataset} field={timeField} bounds={range?.bounds} zone={zone} />
+        )}
         <Tooltip label={shortcutLabel(runRequest.shortcut!)}>
-          <Button flex="none" leftSection={<IconPlayerPlayFilled size={12} />} onClick={() => perform(runRequest)}>
+          <Button
+            flex="none"
+            leftSection={<IconPlayerPlayFilled size={12} />}
+            onClick={() => perform(runRequest)}
+          >
             Run
           </Button>
         </Tooltip>

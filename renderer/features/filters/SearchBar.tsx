@@ -9,8 +9,9 @@ import { setSearch } from './search.ts';
 
 const SEARCH_BAR_ID = 'search-bar';
 
-export const focusSearch = onTab({ id: 'search', label: 'Search the documents', menu: 'Edit', shortcut: 'mod+shift+F' }, () =>
-  document.getElementById(SEARCH_BAR_ID)?.focus(),
+export const focusSearch = onTab(
+  { id: 'search', label: 'Search the documents', menu: 'Edit', shortcut: 'mod+shift+F' },
+  () => document.getElementById(SEARCH_BAR_ID)?.focus(),
 );
 
 const LAST_WORD = /(?<=^|[\s(+-])[\p{L}\p{N}_.@]+$/u;
@@ -45,7 +46,9 @@ export function SearchBar({ words, fields }: { words: string; fields: readonly D
           placeholder='Search, such as  status:>=500 AND "timed out"'
           spellCheck={false}
           leftSection={<IconSearch size={15} />}
-          rightSection={words && <CloseButton size="sm" aria-label="Clear the search" onClick={() => commit('')} />}
+          rightSection={
+            words && <CloseButton size="sm" aria-label="Clear the search" onClick={() => commit('')} />
+          }
           value={draft ?? words}
           onChange={({ target }) => {
             setDraft(target.value);
@@ -54,7 +57,8 @@ export function SearchBar({ words, fields }: { words: string; fields: readonly D
           }}
           onBlur={() => commit()}
           onKeyDown={({ key, nativeEvent }) => {
-            if (key === 'Enter' && !nativeEvent.isComposing && combobox.getSelectedOptionIndex() < 0) commit();
+            if (key === 'Enter' && !nativeEvent.isComposing && combobox.getSelectedOptionIndex() < 0)
+              commit();
           }}
         />
       </Combobox.Target>

@@ -12,7 +12,14 @@ import { instantOf, inZone, setZone, timeBounds, type Span } from './time.ts';
 import { mendIntervals, setRange } from './zoom.ts';
 
 /** A file ends in the past, so these count back from its last document and not from now. */
-const LAST = { '15 minutes': '15m', hour: '1h', '24 hours': '1d', '7 days': '7d', '30 days': '30d', year: '1y' };
+const LAST = {
+  '15 minutes': '15m',
+  hour: '1h',
+  '24 hours': '1d',
+  '7 days': '7d',
+  '30 days': '30d',
+  year: '1y',
+};
 
 interface Props {
   dataset: string;
@@ -25,9 +32,14 @@ interface Props {
 export function TimePicker({ dataset, field, bounds, zone }: Props) {
   const [opened, setOpened] = useState(false);
   const version = useDatasets((state) => state.version);
-  const { value: extent } = useLoaded(`${version}/${dataset}/${field}`, (signal) => spanOf(dataset, { name: field }, signal));
+  const { value: extent } = useLoaded(`${version}/${dataset}/${field}`, (signal) =>
+    spanOf(dataset, { name: field }, signal),
+  );
   // The picker works in whole seconds, and its end is not included.
-  const whole = extent && { from: Math.floor(extent.from / 1000) * 1000, to: Math.floor(extent.to / 1000 + 1) * 1000 };
+  const whole = extent && {
+    from: Math.floor(extent.from / 1000) * 1000,
+    to: Math.floor(extent.to / 1000 + 1) * 1000,
+  };
   const days = new Intl.DateTimeFormat('en', { dateStyle: 'medium', timeZone: inZone(0, zone).timeZoneId });
 
   function choose(span: Span | undefined, chosenZone: string) {
@@ -46,10 +58,18 @@ export function TimePicker({ dataset, field, bounds, zone }: Props) {
           variant={bounds ? 'light' : 'default'}
           aria-description="Time range"
           leftSection={<IconCalendar size={15} />}
-          rightSection={<Text span size="xs" c={bounds ? undefined : 'dimmed'}>{zone}</Text>}
+          rightSection={
+            <Text span size="xs" c={bounds ? undefined : 'dimmed'}>
+              {zone}
+            </Text>
+          }
           onClick={() => setOpened(!opened)}
         >
-          {bounds ? describeBounds(bounds, zone) : extent ? days.formatRange(extent.from, extent.to) : 'All time'}
+          {bounds
+            ? describeBounds(bounds, zone)
+            : extent
+              ? days.formatRange(extent.from, extent.to)
+              : 'All time'}
         </Button>
       </Popover.Target>
       <Popover.Dropdown p="xs">
@@ -71,14 +91,19 @@ function SpanForm({ field, bounds = {}, zone: firstZone, whole, onChoose }: Form
     from: instantOf(bounds.gte ?? bounds.gt, bounds) ?? whole?.from,
     to: instantOf(bounds.lt ?? bounds.lte, bounds) ?? whole?.to,
   };
-  const instant = (end: keyof Span) => (end in typed ? instantOf(typed[end], { time_zone: zone }) : current[end]);
+  const instant = (end: keyof Span) =>
+    end in typed ? instantOf(typed[end], { time_zone: zone }) : current[end];
   const [from, to] = [instant('from'), instant('to')];
   const span = from !== undefined && to !== undefined && from < to ? { from, to } : undefined;
 
   const input = (end: keyof Span) => ({
     type: 'datetime-local',
     step: 1,
-    value: typed[end] ?? (current[end] === undefined ? '' : inZone(current[end], zone).toPlainDateTime().toString({ smallestUnit: 'second' })),
+    value:
+      typed[end] ??
+      (current[end] === undefined
+        ? ''
+        : inZone(current[end], zone).toPlainDateTime().toString({ smallestUnit: 'second' })),
     onChange: ({ target }: { target: HTMLInputElement }) => setTyped({ ...typed, [end]: target.value }),
   });
 
@@ -97,18 +122,27 @@ function SpanForm({ field, bounds = {}, zone: firstZone, whole, onChoose }: Form
     <Group align="stretch" gap="xs" wrap="nowrap">
       <Stack gap={0}>
         {preset('All time')}
-        {whole && Object.entries(LAST).map(([name, length]) => preset(`Final ${name}`, { from: whole.to - millisOf(length), to: whole.to }))}
+        {whole &&
+          Object.entries(LAST).map(([name, length]) =>
+            preset(`Final ${name}`, { from: whole.to - millisOf(length), to: whole.to }),
+          )}
       </Stack>
       <Divider orientation="vertical" />
       <Stack component="form" gap="xs" w={230} onSubmit={submit}>
         <TextInput label={`${field} from`} {...input('from')} />
-        <TextInput label="Until" {...input('to')} error={!span && 'Give a start, and an end that is after it.'} />
+        <TextInput
+          label="Until"
+          {...input('to')}
+          error={!span && 'Give a start, and an end that is after it.'}
+        />
         <Select
           label="Time zone"
           searchable
           allowDeselect={false}
           comboboxProps={{ withinPortal: false }}
-          data={[...new Set(['UTC', Temporal.Now.timeZoneId(), firstZone, ...Intl.supportedValuesOf('timeZone')])]}
+          data={[
+            ...new Set(['UTC', Temporal.Now.timeZoneId(), firstZone, ...Intl.supportedValuesOf('timeZone')]),
+          ]}
           value={zone}
           onChange={(chosen) => setChosenZone(chosen ?? zone)}
         />

@@ -34,7 +34,9 @@ const matchesAll = (query: Json | undefined) => ['', 'match_all'].includes(headO
 
 export function clausesOf(request: JsonObject): Clause[] {
   const clause = (query: Json | undefined, occurrence: Occurrence, place: RequestPath): Clause[] =>
-    isJsonObject(query) && (occurrence === 'must_not' || !matchesAll(query)) ? [{ query, occurrence, place }] : [];
+    isJsonObject(query) && (occurrence === 'must_not' || !matchesAll(query))
+      ? [{ query, occurrence, place }]
+      : [];
   const bool = openBool(request);
   if (!bool) return clause(request.query, 'must', ['query']);
   return OCCURRENCES.flatMap((occurrence) => {
@@ -65,7 +67,8 @@ function addSource(text: string, source: string, occurrence: Occurrence): string
     const old = matchesAll(request.query) ? undefined : sourceAt(text, ['query']);
     // A query reads best before the aggregations that it feeds.
     const position = Object.keys(request).findIndex((key) => key === 'aggs' || key === 'aggregations');
-    const placed = 'query' in request ? text : insertSource(text, ['query'], '{}', position < 0 ? undefined : position);
+    const placed =
+      'query' in request ? text : insertSource(text, ['query'], '{}', position < 0 ? undefined : position);
     const opened = setValue(setValue(placed, ['query'], {}), BOOL, {});
     return addSource(old ? addSource(opened, old, 'must') : opened, source, occurrence);
   }
@@ -90,7 +93,8 @@ export function removeClause(text: string, { place }: Clause): string {
 export const sourceOf = (text: string, { place, query }: Clause) =>
   (typeof place === 'string' ? undefined : sourceAt(text, place)) ?? printJson(query);
 
-const comment = (occurrence: Occurrence, query: JsonObject) => `// disabled ${occurrence}: ${stringifyJson(query)}\n`;
+const comment = (occurrence: Occurrence, query: JsonObject) =>
+  `// disabled ${occurrence}: ${stringifyJson(query)}\n`;
 
 export function replaceClause(text: string, { place, occurrence }: Clause, source: string): string {
   if (typeof place !== 'string') return setSource(text, place, source);

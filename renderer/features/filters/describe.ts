@@ -35,9 +35,13 @@ function describeBool(bool: JsonObject, zone: string): string {
       const text = describeQuery(query, zone);
       return / (and|or) /.test(text) ? `(${text})` : text;
     });
-  const [required, either] = [[...describe(bool.must), ...describe(bool.filter)], describe(bool.should).join(' or ')];
+  const [required, either] = [
+    [...describe(bool.must), ...describe(bool.filter)],
+    describe(bool.should).join(' or '),
+  ];
   const parts = [...required, ...describe(bool.must_not).map((text) => `not ${text}`)];
-  if (either && (required.length === 0 || bool.minimum_should_match)) parts.push(parts.length > 0 ? `(${either})` : either);
+  if (either && (required.length === 0 || bool.minimum_should_match))
+    parts.push(parts.length > 0 ? `(${either})` : either);
   return parts.join(' and ') || 'everything';
 }
 
@@ -57,5 +61,7 @@ export function describeBounds(bounds: JsonObject, zone: string): string {
 /** Every filter of a request, for the caption of an exported chart. */
 export function describeFilters(request: JsonObject): string[] {
   const zone = zoneOf(request);
-  return clausesOf(request).map((clause) => `${isNegated(clause) ? 'not ' : ''}${describeQuery(clause.query, zone)}`);
+  return clausesOf(request).map(
+    (clause) => `${isNegated(clause) ? 'not ' : ''}${describeQuery(clause.query, zone)}`,
+  );
 }

@@ -7,14 +7,17 @@ const WORDS = ['query_string', 'query'];
 
 /** The clause that the search bar shows: the first `query_string`. */
 export function searchClause(request: JsonObject): Clause | undefined {
-  return clausesOf(request).find((clause) => isKept(clause) && typeof valueAt(clause.query, WORDS) === 'string');
+  return clausesOf(request).find(
+    (clause) => isKept(clause) && typeof valueAt(clause.query, WORDS) === 'string',
+  );
 }
 
-export const searchOf = (request: JsonObject) => (valueAt(searchClause(request)?.query, WORDS) ?? '') as string;
+export const searchOf = (request: JsonObject) =>
+  (valueAt(searchClause(request)?.query, WORDS) ?? '') as string;
 
 export function setSearch(text: string, words: string): string {
   const clause = searchClause(requestOf(text));
   if (words.trim() === '') return clause ? removeClause(text, clause) : text;
-  if (clause) return setValue(text, [...clause.place, ...WORDS], words);
+  if (clause) return setValue(text, [clause.place, WORDS].flat(), words);
   return addClause(text, { query_string: { query: words } }, 'must');
 }

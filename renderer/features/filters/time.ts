@@ -25,7 +25,10 @@ export function timeFieldOf(request: JsonObject, fields: readonly DatasetField[]
 }
 
 /** The first `range` that keeps documents by this field, and its bounds. */
-export function rangeOn(request: JsonObject, field: string): { clause: Clause; bounds: JsonObject } | undefined {
+export function rangeOn(
+  request: JsonObject,
+  field: string,
+): { clause: Clause; bounds: JsonObject } | undefined {
   for (const clause of clausesOf(request).filter(isKept)) {
     const [name, bounds] = headOf(clause.query.range);
     if (name === field && isJsonObject(bounds)) return { clause, bounds };
@@ -60,8 +63,14 @@ export const inZone = (millis: number, zone: string) =>
 
 /** A `range`'s bounds. They name their format, because the field may have its own. */
 export function timeBounds({ from, to }: Span, zone: string): JsonObject {
-  const write = (millis: number) => inZone(millis, zone).toString({ timeZoneName: 'never' }).replace('+00:00', 'Z');
-  return { gte: write(from), lt: write(to), format: 'date_optional_time', time_zone: zone === 'UTC' ? undefined : zone };
+  const write = (millis: number) =>
+    inZone(millis, zone).toString({ timeZoneName: 'never' }).replace('+00:00', 'Z');
+  return {
+    gte: write(from),
+    lt: write(to),
+    format: 'date_optional_time',
+    time_zone: zone === 'UTC' ? undefined : zone,
+  };
 }
 
 /** The instant that a bound names. None for date math and other formats, which only the engine reads. */
@@ -71,7 +80,8 @@ export function instantOf(bound: Json | undefined, { format, time_zone }: JsonOb
   if (typeof bound !== 'string' || !/^\d{4}-\d\d-\d\d/.test(bound)) return undefined;
   try {
     if (/T.*[Z+-]/.test(bound)) return Temporal.Instant.from(bound).epochMilliseconds;
-    return Temporal.PlainDateTime.from(bound).toZonedDateTime(isZone(time_zone) ? time_zone : 'UTC').epochMilliseconds;
+    return Temporal.PlainDateTime.from(bound).toZonedDateTime(isZone(time_zone) ? time_zone : 'UTC')
+      .epochMilliseconds;
   } catch {
     return undefined;
   }
@@ -83,5 +93,10 @@ export function timeFormat(instants: readonly number[], zone: string): Intl.Date
   const seconds = times.some(({ second }) => second > 0);
   const clock = seconds || times.some(({ hour, minute }) => hour + minute > 0);
   const timeStyle = seconds ? 'medium' : clock ? 'short' : undefined;
-  return new Intl.DateTimeFormat('en', { dateStyle: 'medium', timeStyle, hourCycle: 'h23', timeZone: times[0].timeZoneId });
+  return new Intl.DateTimeFormat('en', {
+    dateStyle: 'medium',
+    timeStyle,
+    hourCycle: 'h23',
+    timeZone: times[0].timeZoneId,
+  });
 }

@@ -25,10 +25,20 @@ export function refineIntervals(text: string, field: string, length: number): st
 
 /** Changes only the intervals that would cut a span this long into too few buckets, or too many. */
 export function mendIntervals(text: string, field: string, length: number): string {
-  return refit(text, field, length, (width) => length / width < FEWEST_BUCKETS || length / width > MOST_BUCKETS);
+  return refit(
+    text,
+    field,
+    length,
+    (width) => length / width < FEWEST_BUCKETS || length / width > MOST_BUCKETS,
+  );
 }
 
-function refit(text: string, field: string, length: number, should: (width: number, fitting: number) => boolean) {
+function refit(
+  text: string,
+  field: string,
+  length: number,
+  should: (width: number, fitting: number) => boolean,
+) {
   const isHistogram = ({ kind, options }: Aggregation) =>
     (kind === 'histogram' || kind === 'date_histogram') && options.field === field;
   return flatten(aggregationsOf(requestOf(text)))
@@ -37,7 +47,12 @@ function refit(text: string, field: string, length: number, should: (width: numb
       const fitting = kind === 'histogram' ? { interval: roundInterval(length) } : dateInterval(length);
       if (!should(widthOf(options), widthOf(fitting))) return next;
       // Bounds that were set for the old span would be filled with the new, finer buckets.
-      const old = { interval: undefined, fixed_interval: undefined, calendar_interval: undefined, extended_bounds: undefined };
+      const old = {
+        interval: undefined,
+        fixed_interval: undefined,
+        calendar_interval: undefined,
+        extended_bounds: undefined,
+      };
       return patchValue(next, [...path, kind], { ...options, ...old, ...fitting });
     }, text);
 }

@@ -29,7 +29,10 @@ export function Library() {
       <SegmentedControl<Shelf>
         fullWidth
         mb="xs"
-        data={[{ value: 'saved', label: 'Saved' }, { value: 'history', label: 'History' }]}
+        data={[
+          { value: 'saved', label: 'Saved' },
+          { value: 'history', label: 'History' },
+        ]}
         value={shelf}
         onChange={browse}
       />
@@ -43,8 +46,11 @@ function Entries({ shelf }: { shelf: Shelf }) {
   const [removed, setRemoved] = useState(0);
   const { value: entries, error } = useLoaded(String(removed), () => entriesOf(shelf));
   const words = wanted.toLowerCase().split(/\s+/);
-  const found = entries?.filter(({ name, dataset, text }) => words.every((word) => `${name} ${dataset} ${text}`.toLowerCase().includes(word)));
-  const remove = (id: string) => attempt('Deleting', () => SHELVES[shelf].remove(id).then(() => setRemoved((count) => count + 1)));
+  const found = entries?.filter(({ name, dataset, text }) =>
+    words.every((word) => `${name} ${dataset} ${text}`.toLowerCase().includes(word)),
+  );
+  const remove = (id: string) =>
+    attempt('Deleting', () => SHELVES[shelf].remove(id).then(() => setRemoved((count) => count + 1)));
   return (
     <>
       <TextInput
@@ -62,7 +68,14 @@ function Entries({ shelf }: { shelf: Shelf }) {
           <EntryRow key={entry.id} entry={entry} onRemove={() => remove(entry.id)} />
         ))}
       </ul>
-      {found?.length === 0 && <EmptyState mt="xl" size="sm" title={wanted ? 'Nothing matches' : 'Nothing yet'} description={!wanted && EMPTY[shelf]} />}
+      {found?.length === 0 && (
+        <EmptyState
+          mt="xl"
+          size="sm"
+          title={wanted ? 'Nothing matches' : 'Nothing yet'}
+          description={!wanted && EMPTY[shelf]}
+        />
+      )}
       {found && found.length > SHOWN && (
         <Text size="xs" c="dimmed" ta="center">
           Search to reach the {found.length - SHOWN} older ones.
@@ -91,7 +104,12 @@ function EntryRow({ entry, onRemove }: { entry: Entry; onRemove: () => void }) {
           {entry.dataset} · {when.format(entry.at)}
         </Text>
       </UnstyledButton>
-      <IconButton icon={IconTrash} className={classes.remove} label={`Delete ${entry.name}`} onClick={onRemove} />
+      <IconButton
+        icon={IconTrash}
+        className={classes.remove}
+        label={`Delete ${entry.name}`}
+        onClick={onRemove}
+      />
     </li>
   );
 }

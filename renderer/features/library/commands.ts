@@ -10,8 +10,9 @@ export const useLibrary = create<{ shelf?: Shelf; saving?: Work }>(() => ({}));
 export const closeLibrary = () => useLibrary.setState({}, true);
 export const browse = (shelf: Shelf) => useLibrary.setState({ shelf }, true);
 
-export const saveRequest = onTab({ id: 'save-request', label: 'Save request…', menu: 'File', shortcut: 'mod+S' }, (saving) =>
-  useLibrary.setState({ saving }, true),
+export const saveRequest = onTab(
+  { id: 'save-request', label: 'Save request…', menu: 'File', shortcut: 'mod+S' },
+  (saving) => useLibrary.setState({ saving }, true),
 );
 
 export const showHistory: Command = {
@@ -24,6 +25,12 @@ export const showHistory: Command = {
 
 export const libraryCommands: Command[] = [
   saveRequest,
-  { id: 'saved-requests', label: 'Saved requests…', menu: 'File', shortcut: 'mod+P', run: () => browse('saved') },
+  {
+    id: 'saved-requests',
+    label: 'Saved requests…',
+    menu: 'File',
+    shortcut: 'mod+P',
+    run: () => browse('saved'),
+  },
   showHistory,
 ];

@@ -6,7 +6,9 @@ import { parseRequest } from '../request/parse.ts';
 export function outline(text: string): string {
   const { request } = parseRequest(text);
   if (!request) return 'Unfinished JSON';
-  const steps = flatten(aggregationsOf(request)).map(({ kind, options: { field } }) => (typeof field === 'string' ? `${kind} ${field}` : kind));
+  const steps = flatten(aggregationsOf(request)).map(({ kind, options: { field } }) =>
+    typeof field === 'string' ? `${kind} ${field}` : kind,
+  );
   const filters = describeFilters(request).join(' and ');
   return (steps.join(' › ') || 'Documents') + (filters && `, where ${filters}`);
 }

@@ -18,11 +18,15 @@ export async function entriesOf(shelf: Shelf): Promise<(Entry & { id: string })[
   return entries.map(({ id, value }) => ({ ...value, id })).toSorted((a, b) => b.at - a.at);
 }
 
-export const keep = (shelf: Shelf, id: string, work: Work) => SHELVES[shelf].put(id, { ...workOf(work), at: Date.now() });
+export const keep = (shelf: Shelf, id: string, work: Work) =>
+  SHELVES[shelf].put(id, { ...workOf(work), at: Date.now() });
 
 /** Adds a request to the history. Its id is its content's hash, so running it again only moves it to the top. */
 export async function remember(work: Work): Promise<void> {
-  const hash = await crypto.subtle.digest('SHA-256', new TextEncoder().encode(`${work.dataset}\n${work.text}`));
+  const hash = await crypto.subtle.digest(
+    'SHA-256',
+    new TextEncoder().encode(`${work.dataset}\n${work.text}`),
+  );
   await keep('history', new Uint8Array(hash, 0, 16).toHex(), work);
 }
 

@@ -1,6 +1,13 @@
 import { Button, Group, Menu, SegmentedControl, Text } from '@mantine/core';
 import { useLocalStorage } from '@mantine/hooks';
-import { IconArrowBackUp, IconArrowForwardUp, IconBookmark, IconDots, IconHistory, IconWand } from '@tabler/icons-react';
+import {
+  IconArrowBackUp,
+  IconArrowForwardUp,
+  IconBookmark,
+  IconDots,
+  IconHistory,
+  IconWand,
+} from '@tabler/icons-react';
 import { lazy, Suspense, useMemo } from 'react';
 import type { EngineError } from '../../../engine/protocol/errors.ts';
 import { perform } from '../../commands/command.ts';
@@ -22,11 +29,20 @@ const Editor = lazy(async () => {
 
 /** `error` is the engine's refusal of this very text. */
 export function RequestPane({ tab, error }: { tab: Tab; error?: EngineError }) {
-  const [view, setView] = useLocalStorage({ key: 'request-view', defaultValue: 'JSON', getInitialValueInEffect: false });
+  const [view, setView] = useLocalStorage({
+    key: 'request-view',
+    defaultValue: 'JSON',
+    getInitialValueInEffect: false,
+  });
   const fix = useMemo(() => fixFor(tab.text), [tab.text]);
   const header = (
     <>
-      <SegmentedControl aria-label="View of the request" data={['Builder', 'JSON']} value={view} onChange={setView} />
+      <SegmentedControl
+        aria-label="View of the request"
+        data={['Builder', 'JSON']}
+        value={view}
+        onChange={setView}
+      />
       <Tools canUndo={tab.past.length > 0} canRedo={tab.future.length > 0} />
     </>
   );

@@ -26,7 +26,13 @@ export function aggregationsOf(parent: JsonObject, parentPath: RequestPath = [])
     const path = [...parentPath, key, name];
     const kind = Object.keys(body).find((candidate) => !NOT_KINDS.includes(candidate)) ?? '';
     const options = body[kind];
-    return { name, path, kind, options: isJsonObject(options) ? options : {}, children: aggregationsOf(body, path) };
+    return {
+      name,
+      path,
+      kind,
+      options: isJsonObject(options) ? options : {},
+      children: aggregationsOf(body, path),
+    };
   });
 }
 
@@ -43,7 +49,12 @@ export function freeName(wanted: string, siblings: readonly Aggregation[]): stri
 }
 
 /** Adds an aggregation under the one at `parentPath`, or at the top when that is empty. */
-export function addAggregation(text: string, parentPath: RequestPath, name: string, body: JsonObject): string {
+export function addAggregation(
+  text: string,
+  parentPath: RequestPath,
+  name: string,
+  body: JsonObject,
+): string {
   const parent = valueAt(requestOf(text), parentPath);
   if (!isJsonObject(parent)) return text;
   return setValue(text, [...parentPath, childrenKey(parent), freeName(name, aggregationsOf(parent))], body);

@@ -16,36 +16,36 @@ export interface FieldUse {
 /** What people do with such a field, likeliest first. `span` is its greatest value less its least. */
 export function usesOf({ name, type, aggregatesAs: field }: DatasetField, span = 0): FieldUse[] {
   if (!field) return [];
-  const use = (label: string, prefix: string, kind: string, options?: JsonObject): FieldUse => ({
+  const offer = (label: string, prefix: string, kind: string, options?: JsonObject): FieldUse => ({
     label,
     name: `${prefix}_${name}`,
     body: { [kind]: { field, ...options } },
   });
-  const breakDown = use('Break down', 'by', 'terms');
+  const breakDown = offer('Break down', 'by', 'terms');
   switch (familyOf(type)) {
     case 'date':
       return [
-        use('Over time', 'by', 'date_histogram', dateInterval(span)),
-        use('Earliest', 'first', 'min'),
-        use('Latest', 'last', 'max'),
+        offer('Over time', 'by', 'date_histogram', dateInterval(span)),
+        offer('Earliest', 'first', 'min'),
+        offer('Latest', 'last', 'max'),
       ];
     case 'number': {
       const interval = Math.max(roundInterval(span), /float|double/.test(type) ? 0 : 1);
       return [
-        use('Histogram', 'by', 'histogram', { interval }),
+        offer('Histogram', 'by', 'histogram', { interval }),
         breakDown,
-        use('Sum', 'total', 'sum'),
-        use('Average', 'avg', 'avg'),
-        use('Median', 'median', 'percentiles', { percents: [50] }),
-        use('95th percentile', 'p95', 'percentiles', { percents: [95] }),
+        offer('Sum', 'total', 'sum'),
+        offer('Average', 'avg', 'avg'),
+        offer('Median', 'median', 'percentiles', { percents: [50] }),
+        offer('95th percentile', 'p95', 'percentiles', { percents: [95] }),
       ];
     }
     case 'geo':
-      return [use('Map', 'by', 'geotile_grid', { precision: 6 })];
+      return [offer('Map', 'by', 'geotile_grid', { precision: 6 })];
     case 'range':
-      return [use('Count', 'count', 'value_count')];
+      return [offer('Count', 'count', 'value_count')];
     default:
-      return [breakDown, use('Count distinct', 'distinct', 'cardinality')];
+      return [breakDown, offer('Count distinct', 'distinct', 'cardinality')];
   }
 }
 
@@ -65,7 +65,12 @@ function nestedPathOf(chain: readonly Aggregation[]): string | undefined {
 }
 
 /** Adds a use of a field under the last of `chain`, inside the `nested` steps that reach the field from there. */
-export function addUse(text: string, chain: readonly Aggregation[], field: DatasetField, use: FieldUse): string {
+export function addUse(
+  text: string,
+  chain: readonly Aggregation[],
+  field: DatasetField,
+  use: FieldUse,
+): string {
   const [from, to] = [nestedPathOf(chain), field.nestedUnder];
   let { name, body } = use;
   const enclose = (outerName: string, step: JsonObject) => {
@@ -81,7 +86,8 @@ export function addUse(text: string, chain: readonly Aggregation[], field: Datas
 export function replaceableBy(chain: readonly Aggregation[], field: DatasetField): Aggregation | undefined {
   const last = chain.at(-1);
   const other = last?.kind === 'terms' ? last.options.field : undefined;
-  const fits = field.aggregatesAs && other && other !== field.aggregatesAs && nestedPathOf(chain) === field.nestedUnder;
+  const fits =
+    field.aggregatesAs && other && other !== field.aggregatesAs && nestedPathOf(chain) === field.nestedUnder;
   return fits ? last : undefined;
 }
 

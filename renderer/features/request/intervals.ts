@@ -38,8 +38,23 @@ export function roundInterval(span: number, buckets = 50): number {
 }
 
 const UNITS: Record<string, number> = {
-  ms: 1, s: SECOND, second: SECOND, m: MINUTE, minute: MINUTE, h: HOUR, hour: HOUR, d: DAY, day: DAY,
-  w: 7 * DAY, week: 7 * DAY, M: 30 * DAY, month: 30 * DAY, q: 91 * DAY, quarter: 91 * DAY, y: 365 * DAY, year: 365 * DAY,
+  ms: 1,
+  s: SECOND,
+  second: SECOND,
+  m: MINUTE,
+  minute: MINUTE,
+  h: HOUR,
+  hour: HOUR,
+  d: DAY,
+  day: DAY,
+  w: 7 * DAY,
+  week: 7 * DAY,
+  M: 30 * DAY,
+  month: 30 * DAY,
+  q: 91 * DAY,
+  quarter: 91 * DAY,
+  y: 365 * DAY,
+  year: 365 * DAY,
 };
 
 /** The usual length in milliseconds of `15m` or `month`. NaN for anything else. */
