@@ -68,6 +68,8 @@ export default defineConfig({
       build: {
         // The page's content security policy allows no font in a data: URL.
         assetsInlineLimit: 0,
+        // For older browsers, `light-dark()` would be rewritten into a form that misses Mantine's scheme.
+        cssTarget: ['chrome140', 'firefox140', 'safari26'],
         outDir: path('dist/renderer'),
         emptyOutDir: false,
         reportCompressedSize: false,

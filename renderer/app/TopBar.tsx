@@ -3,6 +3,7 @@ import { MenuBar } from '../commands/MenuBar.tsx';
 import { useNativeMenu } from '../commands/useNativeMenu.ts';
 import { useShortcuts } from '../commands/useShortcuts.ts';
 import { Palette } from '../features/palette/Palette.tsx';
+import { useShown } from '../features/results/shown.ts';
 import { useTabs } from '../features/tabs/store.ts';
 import { TabStrip } from '../features/tabs/TabStrip.tsx';
 import { COMMANDS } from './commands.ts';
@@ -10,8 +11,9 @@ import classes from './Frame.module.css';
 import logo from './logo.svg';
 
 export function TopBar() {
-  // Whether a command is enabled depends on the tabs, so the menus are drawn again when they change.
+  // Whether a command is enabled depends on the tabs and the answer, so the menus follow both.
   useTabs();
+  useShown(({ shown }) => shown !== undefined);
   useShortcuts(COMMANDS);
   useNativeMenu(COMMANDS);
   return (

@@ -6,7 +6,7 @@ import { importCommands } from '../features/import/commands.ts';
 import { libraryCommands } from '../features/library/commands.ts';
 import { showPalette } from '../features/palette/Palette.tsx';
 import { requestCommands } from '../features/request/commands.ts';
-import { resultCommands } from '../features/results/commands.ts';
+import { exportCommands } from '../features/results/commands.ts';
 import { tabCommands } from '../features/tabs/commands.ts';
 
 /** Every command, in the order of the menus. */
@@ -19,5 +19,5 @@ export const COMMANDS: readonly Command[] = [
   showMatching,
   ...libraryCommands,
   ...exchangeCommands,
-  ...resultCommands,
+  ...exportCommands,
 ];

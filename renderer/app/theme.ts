@@ -79,18 +79,22 @@ export const theme = createTheme({
 });
 
 /** `--chrome` is behind the bars and the sidebar, `--line` divides panes, and `--hover` marks a row. */
-export const cssVariables: CSSVariablesResolver = ({ colors: { gray, dark } }) => ({
+export const cssVariables: CSSVariablesResolver = ({ colors: { brand, gray, dark } }) => ({
   variables: {},
   light: {
     '--chrome': gray[0],
     '--line': gray[2],
     '--hover': gray[1],
+    '--mantine-color-brand-light': '#e6e9fe',
     '--mantine-color-placeholder': gray[6],
   },
   dark: {
     '--chrome': dark[8],
     '--line': dark[5],
     '--hover': dark[6],
+    '--mantine-color-brand-light': '#272c4d',
+    '--mantine-color-brand-light-hover': '#30375f',
+    '--mantine-color-brand-light-color': brand[2],
     '--mantine-color-placeholder': dark[2],
   },
 });

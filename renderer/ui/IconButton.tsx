@@ -10,7 +10,14 @@ interface Props extends ActionIconProps, ElementProps<'button', keyof ActionIcon
 export function IconButton({ icon: Glyph, label, ...props }: Props) {
   return (
     <Tooltip label={label}>
-      <ActionIcon variant="subtle" color="gray" size={26} aria-label={label} {...props}>
+      <ActionIcon
+        variant="subtle"
+        color="gray"
+        size={26}
+        bg={props.disabled ? 'none' : undefined}
+        aria-label={label}
+        {...props}
+      >
         <Glyph size={16} stroke={1.75} />
       </ActionIcon>
     </Tooltip>

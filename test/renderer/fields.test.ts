@@ -15,10 +15,9 @@ const sold = {
   max: Date.parse('2024-01-01'),
 };
 
-test('the first chart is over time, split by a field with few values', () => {
+test('the first chart is over time, at an interval that suits the span', () => {
   expect(firstChart([id, region, price, sold]).aggs.over_time).toEqual({
     date_histogram: { field: 'sold', calendar_interval: 'month' },
-    aggs: { by_region: { terms: { field: 'region' } } },
   });
 });
 
@@ -42,6 +41,15 @@ test('a field is added under the innermost buckets, through the nested steps tha
       aggs: { by_items_sku: { terms: { field: 'items.sku' }, aggs: { documents } } },
     },
   });
+});
+
+test('a breakdown takes the metrics inside it, unless something refers to them', () => {
+  const field = { name: 'city', aggregatesAs: 'city', type: 'keyword' };
+  const add = (aggs) => requestOf(addUse(JSON.stringify({ aggs }), [], field, usesOf(field)[0])).aggs;
+  const [total, terms] = [{ sum: { field: 'price' } }, { field: 'city' }];
+  const change = { derivative: { buckets_path: 'total' } };
+  expect(add({ total })).toEqual({ by_city: { terms, aggs: { total } } });
+  expect(add({ total, change })).toEqual({ total, change, by_city: { terms } });
 });
 
 test('a cell gathers a path’s values from objects, lists and dotted keys, and marks its matches', () => {

@@ -1,12 +1,13 @@
 import { Button, EmptyState, Loader } from '@mantine/core';
 import { IconAlertTriangle, IconListDetails } from '@tabler/icons-react';
 import { memo, useCallback } from 'react';
-import type { Brush, Pick } from '../../../engine/charts/picks.ts';
+import type { Brush, Pick } from '../../../engine/charts/picks/pick.ts';
 import type { ChartSettings } from '../../../engine/charts/settings.ts';
 import { useKinds } from '../../client/useKinds.ts';
 import { perform } from '../../commands/command.ts';
 import { attempt } from '../../ui/notices.ts';
 import { countOf, formatNumber } from '../../ui/numbers.ts';
+import { useFields } from '../datasets/store.ts';
 import { showDocuments, showMatching } from '../documents/store.ts';
 import { describeFilters } from '../filters/describe.ts';
 import { Results } from '../results/Results.tsx';
@@ -24,6 +25,7 @@ const zoom = (brush: Brush) => attempt('Zooming', () => editRequest((text) => wi
 export function AnswerPane({ tab: { id, dataset, settings }, answer }: { tab: Tab; answer: Answer }) {
   const { last, error, loading } = answer;
   const kinds = useKinds();
+  const fields = useFields(dataset);
   const changeSettings = useCallback((changed: ChartSettings) => updateTab(id, { settings: changed }), [id]);
   const pick = useCallback(
     (picked: Pick) => {
@@ -42,6 +44,8 @@ export function AnswerPane({ tab: { id, dataset, settings }, answer }: { tab: Ta
             request={last.request}
             response={last.response}
             kinds={kinds}
+            fields={fields}
+            fromCluster={dataset.includes(':')}
             stale={loading || Boolean(error)}
             settings={settings}
             caption={[dataset, ...describeFilters(last.request)].join(' · ')}

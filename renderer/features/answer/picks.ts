@@ -1,4 +1,4 @@
-import type { Brush, Pick } from '../../../engine/charts/picks.ts';
+import type { Brush, Pick } from '../../../engine/charts/picks/pick.ts';
 import type { JsonObject } from '../../../engine/protocol/json.ts';
 import { addClause } from '../filters/clauses.ts';
 import { timeBounds, zoneOf } from '../filters/time.ts';

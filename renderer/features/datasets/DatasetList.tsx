@@ -1,12 +1,19 @@
 import { Button, Group, Menu, Modal, Text, UnstyledButton } from '@mantine/core';
-import { IconArrowsExchange, IconChartBar, IconDots, IconTable, IconTrash } from '@tabler/icons-react';
+import {
+  IconArrowsExchange,
+  IconChartBar,
+  IconDots,
+  IconPlus,
+  IconTable,
+  IconTrash,
+} from '@tabler/icons-react';
 import { useState } from 'react';
 import type { DatasetSummary } from '../../../engine/protocol/datasets.ts';
 import { deleteDataset } from '../../client/routes.ts';
 import { IconButton } from '../../ui/IconButton.tsx';
 import { attempt } from '../../ui/notices.ts';
 import { countOf, formatCompact } from '../../ui/numbers.ts';
-import { activeTab, updateTab } from '../tabs/store.ts';
+import { activeTab, selectTab, updateTab } from '../tabs/store.ts';
 import { openDataset, showDataset } from './openDataset.ts';
 import classes from './Sidebar.module.css';
 import { refreshDatasets, useDatasets } from './store.ts';
@@ -18,6 +25,7 @@ export function DatasetList({ current }: { current?: string }) {
     <>
       <div className={classes.heading}>
         <h2>Datasets</h2>
+        <IconButton icon={IconPlus} size={24} label="Add a dataset" onClick={() => selectTab()} />
       </div>
       <ul className={classes.datasets} aria-label="Datasets">
         {datasets.map((dataset) => (

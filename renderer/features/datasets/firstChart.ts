@@ -20,7 +20,6 @@ export interface Candidate extends Measures {
 
 /** How many fields of each family are measured, from the left of the file. */
 const MEASURED: Partial<Record<FieldFamily, number>> = { date: 2, keyword: 8, number: 4, boolean: 1 };
-const MOST_SERIES = 8;
 const MOST_BARS = 20;
 
 export function candidatesOf(fields: readonly DatasetField[]): Candidate[] {
@@ -41,20 +40,17 @@ export function firstChart(candidates: readonly Candidate[]): JsonObject {
   const span = ({ min, max }: Candidate) => Number(max ?? 0) - Number(min ?? 0);
   const spread = (family: FieldFamily) => candidates.find((it) => it.family === family && span(it) > 0);
   const category = (most: number) => candidates.find(({ value = 0 }) => value > 1 && value <= most);
-  const by = ({ field }: Candidate, aggregation: JsonObject) => ({
-    [freeName(`by_${field}`, [])]: aggregation,
-  });
-  const terms = (it: Candidate, size?: number) => by(it, { terms: { field: it.field, size } });
+  const by = ({ field }: Candidate, aggregation: JsonObject) => ({ [freeName(`by_${field}`, [])]: aggregation });
 
-  const [date, number, series] = [spread('date'), spread('number'), category(MOST_SERIES)];
+  const [date, number] = [spread('date'), spread('number')];
   if (date) {
     // A few dozen documents cut into a hundred buckets would draw a comb.
     const buckets = Math.min(100, Math.max(12, (date.count ?? 0) / 4));
     const date_histogram = { field: date.field, ...dateInterval(span(date), buckets) };
-    return { size: 0, aggs: { over_time: { date_histogram, aggs: series && terms(series) } } };
+    return { size: 0, aggs: { over_time: { date_histogram } } };
   }
   const bars = category(5 * MOST_BARS) ?? (number ? undefined : category(Infinity));
-  if (bars) return { size: 0, aggs: terms(bars, MOST_BARS) };
+  if (bars) return { size: 0, aggs: by(bars, { terms: { field: bars.field, size: MOST_BARS } }) };
   if (!number) return { size: 100 };
   return {
     size: 0,

@@ -82,7 +82,9 @@ function DocumentsDrawer({ selection }: { selection: Selection }) {
                 </Text>
                 <CloseButton size="sm" aria-label="Close the document" onClick={() => setOpened(undefined)} />
               </Group>
-              <Code block>{stringifyJson(opened._source ?? {}, 2)}</Code>
+              <Code block p={0} bg="none">
+                {stringifyJson(opened._source ?? {}, 2)}
+              </Code>
             </section>
           )}
         </div>

@@ -1,4 +1,5 @@
 /** The parts of Monaco that a request needs. Its JSON service is left out, because only the engine validates. */
+import 'monaco-editor/editor/contrib/suggest/browser/suggestController';
 import 'monaco-editor/features/bracketMatching/register';
 import 'monaco-editor/features/clipboard/register';
 import 'monaco-editor/features/codeAction/register';
@@ -12,7 +13,6 @@ import 'monaco-editor/features/hover/register';
 import 'monaco-editor/features/linesOperations/register';
 import 'monaco-editor/features/multicursor/register';
 import 'monaco-editor/features/snippet/register';
-import 'monaco-editor/features/suggest/register';
 import 'monaco-editor/features/toggleTabFocusMode/register';
 import 'monaco-editor/features/wordOperations/register';
 import { editor, languages } from 'monaco-editor/editor';
@@ -43,6 +43,8 @@ export const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   fixedOverflowWidgets: true,
   wordBasedSuggestions: 'off',
   quickSuggestions: { strings: true, other: true },
+  matchBrackets: 'near',
+  guides: { highlightActiveIndentation: false },
   bracketPairColorization: { enabled: false },
 };
 
@@ -63,13 +65,19 @@ const GRAMMAR: languages.IMonarchLanguage = {
   },
 };
 
-function defineTheme(
-  name: string,
-  base: editor.BuiltinTheme,
-  tokens: Record<string, string>,
-  surface: string,
-  line: string,
-) {
+const PALETTES = {
+  light: {
+    tokens: { key: '#343945', string: '#0b7261', number: '#4255d4', comment: '#6b7282', delimiter: '#6b7282' },
+    surface: '#ffffff', raised: '#ffffff', line: '#e6e8ee', chosen: '#e6e9fe',
+  },
+  dark: {
+    tokens: { key: '#dfe2ea', string: '#72d3b8', number: '#a3aef5', comment: '#8c93a4', delimiter: '#8c93a4' },
+    surface: '#191b22', raised: '#22252e', line: '#2b2f3a', chosen: '#30375f',
+  },
+};
+
+function defineTheme(name: keyof typeof PALETTES, base: editor.BuiltinTheme) {
+  const { tokens, surface, raised, line, chosen } = PALETTES[name];
   editor.defineTheme(name, {
     base,
     inherit: true,
@@ -81,10 +89,15 @@ function defineTheme(
       'editorIndentGuide.background1': line,
       'editorLineNumber.foreground': tokens.comment,
       'editorLineNumber.activeForeground': tokens.key,
+      'editorWidget.background': raised,
+      'editorSuggestWidget.selectedBackground': chosen,
+      'editorSuggestWidget.selectedForeground': tokens.key,
+      'editorSuggestWidget.selectedIconForeground': tokens.key,
+      'editorSuggestWidget.focusHighlightForeground': tokens.number,
+      'editorSuggestWidget.highlightForeground': tokens.number,
+      'scrollbarSlider.background': line,
       // Brackets take these colours whether or not pairs are told apart.
-      ...Object.fromEntries(
-        [1, 2, 3].map((depth) => [`editorBracketHighlight.foreground${depth}`, tokens.delimiter]),
-      ),
+      ...Object.fromEntries([1, 2, 3].map((depth) => [`editorBracketHighlight.foreground${depth}`, tokens.delimiter])),
     },
   });
 }
@@ -96,32 +109,11 @@ export function defineLanguage(): void {
   languages.setMonarchTokensProvider(LANGUAGE, GRAMMAR);
   languages.setLanguageConfiguration(LANGUAGE, {
     comments: { lineComment: '//', blockComment: ['/*', '*/'] },
-    brackets: [
-      ['{', '}'],
-      ['[', ']'],
-    ],
-    autoClosingPairs: ['{}', '[]', '""'].map(([open, close]) => ({
-      open,
-      close,
-      notIn: ['string', 'comment'],
-    })),
+    brackets: [['{', '}'], ['[', ']']],
+    autoClosingPairs: ['{}', '[]', '""'].map(([open, close]) => ({ open, close, notIn: ['string', 'comment'] })),
   });
-  const light = {
-    key: '#343945',
-    string: '#0b7261',
-    number: '#4255d4',
-    comment: '#6b7282',
-    delimiter: '#6b7282',
-  };
-  const dark = {
-    key: '#dfe2ea',
-    string: '#72d3b8',
-    number: '#a3aef5',
-    comment: '#8c93a4',
-    delimiter: '#8c93a4',
-  };
-  defineTheme('light', 'vs', light, '#ffffff', '#e6e8ee');
-  defineTheme('dark', 'vs-dark', dark, '#191b22', '#2b2f3a');
+  defineTheme('light', 'vs');
+  defineTheme('dark', 'vs-dark');
   // Monaco measures characters once, perhaps before the font has arrived.
   document.fonts.addEventListener('loadingdone', () => editor.remeasureFonts());
 }

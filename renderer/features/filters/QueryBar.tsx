@@ -29,7 +29,7 @@ export function QueryBar({ tab, request, disabled }: Props) {
   const shownElsewhere = [searchClause(request), range?.clause].map((clause) => clause?.place.toString());
   const pills = clausesOf(request).filter(({ place }) => !shownElsewhere.includes(place.toString()));
   return (
-    <fieldset className={classes.bar} disabled={disabled} aria-label="Search and filters">
+    <search className={classes.bar} inert={disabled} aria-label="Search and filters">
       <div className={classes.row}>
         <SearchBar words={searchOf(request)} fields={fields} />
         {timeField && (
@@ -46,6 +46,6 @@ export function QueryBar({ tab, request, disabled }: Props) {
         </Tooltip>
       </div>
       <Pills clauses={[...pills, ...disabledClausesOf(tab.text)]} text={tab.text} zone={zone} />
-    </fieldset>
+    </search>
   );
 }

@@ -3,8 +3,9 @@ import { familyOf } from '../../../engine/protocol/fields.ts';
 import type { JsonObject } from '../../../engine/protocol/json.ts';
 import type { Kinds } from '../../../engine/protocol/kinds.ts';
 import { addAggregation, aggregationsOf, freeName, type Aggregation } from './aggregations.ts';
-import { renameKey, setValue } from './edits.ts';
+import { removeValue, renameKey, setSource, setValue, sourceAt } from './edits.ts';
 import { dateInterval, roundInterval } from './intervals.ts';
+import { requestOf, valueAt } from './parse.ts';
 
 /** An aggregation that suits a field. */
 export interface FieldUse {
@@ -79,7 +80,25 @@ export function addUse(
   };
   if (to !== from && to) enclose(to, { nested: { path: to } });
   if (to !== from && from && !to?.startsWith(`${from}.`)) enclose('documents', { reverse_nested: {} });
-  return addAggregation(text, chain.at(-1)?.path ?? [], name, body);
+  const added = addAggregation(text, chain.at(-1)?.path ?? [], name, body);
+  const splits = to === from && use.name.startsWith('by_');
+  const isReferredTo = text.includes('buckets_path') || chain.some(({ options }) => options.order);
+  return splits && !isReferredTo ? withMetricsInside(text, added, chain.at(-1)) : added;
+}
+
+/** Someone who breaks down a sum wants the sum of each part, so what stood beside new buckets moves into them. */
+function withMetricsInside(before: string, after: string, parent?: Aggregation): string {
+  const childrenIn = (text: string) => {
+    const path = parent?.path ?? [];
+    return aggregationsOf(valueAt(requestOf(text), path) as JsonObject, path);
+  };
+  const metrics = childrenIn(before);
+  const buckets = childrenIn(after).find(({ name }) => !metrics.some((metric) => metric.name === name))!;
+  return metrics.reduce(
+    (text, { name, path }) =>
+      setSource(removeValue(text, path), [...buckets.path, 'aggs', name], sourceAt(text, path)!),
+    after,
+  );
 }
 
 /** The innermost buckets, if they are the values of another field that `field` could stand in for. */
