@@ -40,7 +40,9 @@ export function firstChart(candidates: readonly Candidate[]): JsonObject {
   const span = ({ min, max }: Candidate) => Number(max ?? 0) - Number(min ?? 0);
   const spread = (family: FieldFamily) => candidates.find((it) => it.family === family && span(it) > 0);
   const category = (most: number) => candidates.find(({ value = 0 }) => value > 1 && value <= most);
-  const by = ({ field }: Candidate, aggregation: JsonObject) => ({ [freeName(`by_${field}`, [])]: aggregation });
+  const by = ({ field }: Candidate, aggregation: JsonObject) => ({
+    [freeName(`by_${field}`, [])]: aggregation,
+  });
 
   const [date, number] = [spread('date'), spread('number')];
   if (date) {

@@ -67,12 +67,30 @@ const GRAMMAR: languages.IMonarchLanguage = {
 
 const PALETTES = {
   light: {
-    tokens: { key: '#343945', string: '#0b7261', number: '#4255d4', comment: '#6b7282', delimiter: '#6b7282' },
-    surface: '#ffffff', raised: '#ffffff', line: '#e6e8ee', chosen: '#e6e9fe',
+    tokens: {
+      key: '#343945',
+      string: '#0b7261',
+      number: '#4255d4',
+      comment: '#6b7282',
+      delimiter: '#6b7282',
+    },
+    surface: '#ffffff',
+    raised: '#ffffff',
+    line: '#e6e8ee',
+    chosen: '#e6e9fe',
   },
   dark: {
-    tokens: { key: '#dfe2ea', string: '#72d3b8', number: '#a3aef5', comment: '#8c93a4', delimiter: '#8c93a4' },
-    surface: '#191b22', raised: '#22252e', line: '#2b2f3a', chosen: '#30375f',
+    tokens: {
+      key: '#dfe2ea',
+      string: '#72d3b8',
+      number: '#a3aef5',
+      comment: '#8c93a4',
+      delimiter: '#8c93a4',
+    },
+    surface: '#191b22',
+    raised: '#22252e',
+    line: '#2b2f3a',
+    chosen: '#30375f',
   },
 };
 
@@ -97,7 +115,9 @@ function defineTheme(name: keyof typeof PALETTES, base: editor.BuiltinTheme) {
       'editorSuggestWidget.highlightForeground': tokens.number,
       'scrollbarSlider.background': line,
       // Brackets take these colours whether or not pairs are told apart.
-      ...Object.fromEntries([1, 2, 3].map((depth) => [`editorBracketHighlight.foreground${depth}`, tokens.delimiter])),
+      ...Object.fromEntries(
+        [1, 2, 3].map((depth) => [`editorBracketHighlight.foreground${depth}`, tokens.delimiter]),
+      ),
     },
   });
 }
@@ -109,8 +129,15 @@ export function defineLanguage(): void {
   languages.setMonarchTokensProvider(LANGUAGE, GRAMMAR);
   languages.setLanguageConfiguration(LANGUAGE, {
     comments: { lineComment: '//', blockComment: ['/*', '*/'] },
-    brackets: [['{', '}'], ['[', ']']],
-    autoClosingPairs: ['{}', '[]', '""'].map(([open, close]) => ({ open, close, notIn: ['string', 'comment'] })),
+    brackets: [
+      ['{', '}'],
+      ['[', ']'],
+    ],
+    autoClosingPairs: ['{}', '[]', '""'].map(([open, close]) => ({
+      open,
+      close,
+      notIn: ['string', 'comment'],
+    })),
   });
   defineTheme('light', 'vs');
   defineTheme('dark', 'vs-dark');
