@@ -1,9 +1,11 @@
+import { useDocumentTitle } from '@mantine/hooks';
 import { Sidebar } from '../features/datasets/Sidebar.tsx';
 import { Documents } from '../features/documents/Documents.tsx';
 import { Imports } from '../features/import/Imports.tsx';
 import { StartPage } from '../features/import/StartPage.tsx';
 import { Library } from '../features/library/Library.tsx';
 import { useActiveTab } from '../features/tabs/store.ts';
+import { Contained } from '../ui/Contained.tsx';
 import { Split } from '../ui/Split.tsx';
 import classes from './Frame.module.css';
 import { TopBar } from './TopBar.tsx';
@@ -27,5 +29,6 @@ export function Frame() {
 
 function Page() {
   const tab = useActiveTab();
-  return tab ? <Workspace key={tab.id} tab={tab} /> : <StartPage />;
+  useDocumentTitle(tab ? `${tab.name} – Aggscope` : 'Aggscope');
+  return <Contained input={tab}>{tab ? <Workspace key={tab.id} tab={tab} /> : <StartPage />}</Contained>;
 }

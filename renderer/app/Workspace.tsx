@@ -4,6 +4,7 @@ import { usePastedRequests } from '../features/exchange/usePastedRequests.ts';
 import { QueryBar } from '../features/filters/QueryBar.tsx';
 import { RequestPane } from '../features/request/RequestPane.tsx';
 import type { Tab } from '../features/tabs/tab.ts';
+import { Contained } from '../ui/Contained.tsx';
 import { Split } from '../ui/Split.tsx';
 
 /** One tab: its filters above, its request on the left and its answer on the right. */
@@ -14,7 +15,9 @@ export function Workspace({ tab }: { tab: Tab }) {
     <>
       <QueryBar tab={tab} request={answer.request ?? answer.last?.request ?? {}} disabled={!answer.request} />
       <Split name="request" size={370} min={280} side={<RequestPane tab={tab} error={answer.error} />}>
-        <AnswerPane tab={tab} answer={answer} />
+        <Contained input={answer.last}>
+          <AnswerPane tab={tab} answer={answer} />
+        </Contained>
       </Split>
     </>
   );

@@ -9,7 +9,7 @@ export function MenuBar({ commands }: { commands: readonly Command[] }) {
   return (
     <Menubar aria-label="Main menu" styles={{ target: { padding: '3px 7px' } }}>
       {MENUS.filter((menu) => menus.has(menu)).map((menu) => (
-        <Menubar.Menu key={menu} width={280}>
+        <Menubar.Menu key={menu} width="max-content">
           <Menubar.Target>{menu}</Menubar.Target>
           <Menubar.Dropdown>
             {menus.get(menu)?.map((command) => (

@@ -1,10 +1,14 @@
+import { useWindowEvent } from '@mantine/hooks';
+import { attempt } from '../../ui/notices.ts';
 import { useActiveTab } from '../tabs/store.ts';
 import { DatasetList } from './DatasetList.tsx';
 import { FieldList } from './FieldList.tsx';
 import classes from './Sidebar.module.css';
+import { noticeChanges } from './store.ts';
 
 export function Sidebar() {
   const tab = useActiveTab();
+  useWindowEvent('focus', () => attempt('Listing the datasets', noticeChanges));
   return (
     <aside className={classes.sidebar} aria-label="Datasets and fields">
       <DatasetList current={tab?.dataset} />

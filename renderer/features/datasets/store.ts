@@ -18,6 +18,12 @@ export async function refreshDatasets(): Promise<void> {
   useDatasets.setState(({ version }) => ({ list, described: new Map(), version: version + 1 }));
 }
 
+/** Catches up with what the command line or another client has done, and disturbs nothing if that is nothing. */
+export async function noticeChanges(): Promise<void> {
+  const list = await listDatasets();
+  if (JSON.stringify(list) !== JSON.stringify(useDatasets.getState().list)) await refreshDatasets();
+}
+
 export async function describeDataset(name: string): Promise<Dataset> {
   const known = useDatasets.getState().described.get(name);
   if (known) return known;

@@ -1,10 +1,10 @@
 import { CloseButton, Combobox, Group, TextInput, useCombobox } from '@mantine/core';
 import { IconSearch } from '@tabler/icons-react';
-import { useState } from 'react';
+import { useEffect, useEffectEvent, useState } from 'react';
 import type { DatasetField } from '../../../engine/protocol/datasets.ts';
 import { FieldIcon } from '../../ui/FieldIcon.tsx';
 import { onTab } from '../tabs/commands.ts';
-import { editRequest } from '../tabs/store.ts';
+import { editRequest, useTabs } from '../tabs/store.ts';
 import { setSearch } from './search.ts';
 
 const SEARCH_BAR_ID = 'search-bar';
@@ -29,6 +29,10 @@ export function SearchBar({ words, fields }: { words: string; fields: readonly D
     setDraft(undefined);
     combobox.closeDropdown();
   }
+
+  // Run's shortcut is taken before this box sees it, and should include what has been typed here.
+  const commitDraft = useEffectEvent(() => commit());
+  useEffect(() => useTabs.subscribe(({ runs }, before) => runs !== before.runs && commitDraft()), []);
 
   function complete(name: string) {
     setDraft(draft?.replace(LAST_WORD, () => `${name.replaceAll(/[^\p{L}\p{N}_.@]/gu, '\\$&')}:`));

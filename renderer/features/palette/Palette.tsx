@@ -55,6 +55,8 @@ export function Palette({ commands }: { commands: readonly Command[] }) {
         actions={groups}
         shortcut={null}
         scrollable
+        overlayProps={{ backgroundOpacity: 0.35, blur: 0 }}
+        styles={{ content: { border: '1px solid var(--line)' } }}
         maxHeight={420}
         highlightQuery
         nothingFound="No command or dataset has that name"
