@@ -15,6 +15,12 @@ export const LIMITS = {
   clauses: { most: 4096, of: 'clauses in a query' },
   patternLength: { most: 1000, of: 'characters in a pattern' },
   analyzedTokens: { most: 10_000, of: 'tokens in an answer from _analyze' },
+  scriptLength: { most: 65_535, of: 'characters in a script' },
+  scriptDepth: { most: 500, of: 'levels in a script' },
+  scriptSteps: { most: 100_000_000, of: 'steps in one run of a script' },
+  scriptText: { most: 16 * MiB, of: 'characters in a string that a script makes' },
+  scriptMemory: { most: 1024 * MiB, of: 'bytes of memory for a script' },
+  emittedValues: { most: 100, of: 'values from a runtime field for one document' },
   openScrolls: { most: 500, of: 'open scrolls and points in time' },
   queuedSearches: { most: 1000, of: 'searches waiting to run' },
 } as const;

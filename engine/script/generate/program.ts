@@ -1,0 +1,129 @@
+import { compileFunction } from 'node:vm';
+import type { Context } from '../contexts.ts';
+import { tooFewArguments } from '../runtime/dynamic.ts';
+import { startRun } from '../runtime/meter.ts';
+import { CompileFault, type ExpressionOf, type FunctionDeclaration, type Program } from '../syntax/tree.ts';
+import { BARE } from './conversions.ts';
+import { declareBound } from './fields.ts';
+import { block, functionBody, initialize, step } from './statements.ts';
+import { typeNamed, Unit, type Binding } from './unit.ts';
+
+/** Turns whatever a run throws into the error to report. `at` is the offset that the run had reached. */
+export type Fail = (error: unknown, at: number) => unknown;
+
+export interface Runner {
+  readonly run: (...args: never[]) => unknown;
+  /**
+   * Runs rows from 0 up to `count` of a `value` script that reads no variable but `doc` and `params`, for as long as
+   * each gives one number. Returns how many did.
+   */
+  readonly fill: (numbers: Float64Array, count: number) => number;
+}
+
+export interface Generated {
+  readonly used: ReadonlySet<string>;
+  serves(binding: Binding): boolean;
+  bind(binding: Binding, fail: Fail): Runner;
+}
+
+function lambda(unit: Unit, { parameters, body, at }: ExpressionOf<'lambda'>): string {
+  const given = parameters.map(() => ({ code: unit.freshName(), type: 'def' }));
+  const inside = functionBody(unit, 'def', () => {
+    const declared = parameters.map((each, position) => `let ${initialize(unit, each, given[position])};`);
+    return `${step(unit, at)} ${declared.join(' ')} ${block(unit, body, true)}`;
+  });
+  const head = given.map(({ code }) => `${code} = ${unit.callAt(at, tooFewArguments)}`);
+  return `((${head.join(', ')}) => { ${inside} })`;
+}
+
+const returnsOf = (declaration: FunctionDeclaration) =>
+  declaration.type === 'void' ? 'void' : typeNamed(declaration);
+
+/** All are declared before any is generated, so that they can call each other. */
+function userFunctions(unit: Unit, declarations: readonly FunctionDeclaration[]): string[] {
+  const names = declarations.map((declaration) => {
+    const { name, parameters, at } = declaration;
+    const key = `${name}/${parameters.length}`;
+    if (unit.functions.has(key)) throw new CompileFault(`the function [${name}] is already defined`, at);
+    const code = unit.freshName();
+    unit.functions.set(key, { code, returns: returnsOf(declaration), parameters: parameters.map(typeNamed) });
+    return code;
+  });
+  return declarations.map((declaration, position) =>
+    unit.scoped(() => {
+      const { parameters, body, at } = declaration;
+      const head = parameters.map(
+        (each) => unit.declare(each, { code: unit.freshName(), type: typeNamed(each) }).code,
+      );
+      const inside = functionBody(
+        unit,
+        returnsOf(declaration),
+        () => step(unit, at) + block(unit, body, true),
+      );
+      return `function ${names[position]}(${head.join(', ')}) { ${inside} }`;
+    }),
+  );
+}
+
+function main(unit: Unit, { body }: Program): { head: string; inside: string } {
+  let prologue = '';
+  const head = Object.entries(unit.context.variables).map(([name, type]) => {
+    const code = unit.freshName();
+    if (name !== '_value') return unit.declare({ name, at: 0 }, { code, type, readOnly: true }).code;
+    const passed = { code, type: unit.assume(({ valueType }) => valueType) ?? type };
+    prologue = `let ${initialize(unit, { name, type, at: 0 }, passed)};`;
+    return code;
+  });
+  declareBound(unit);
+  const returns = unit.assume(({ bareNumbers }) => bareNumbers) ? BARE : unit.context.returns;
+  return {
+    head: head.join(', '),
+    inside: functionBody(unit, returns, () => prologue + block(unit, body, true)),
+  };
+}
+
+/** Checks a script and generates its JavaScript, for this binding and all that are like it. */
+export function generate(program: Program, context: Context, binding: Binding): Generated {
+  const unit: Unit = new Unit(context, program.reassigned, binding, (node) =>
+    unit.scoped(() => lambda(unit, node)),
+  );
+  const functions = userFunctions(unit, program.functions);
+  const { head, inside } = unit.scoped(() => main(unit, program));
+  const start = unit.metered ? unit.call(startRun) : '';
+  // `fill` is generated, though it never varies, so that V8 compiles one loop for each script and inlines `main`.
+  const source = `'use strict';
+    const [${[...unit.constants.values()].join(', ')}] = constants;
+    return (fail, [${unit.hoisted.map((_, position) => `h${position}`).join(', ')}]) => {
+      let at = 0;
+      ${functions.join('\n')}
+      function main(${head}) { ${start}; ${inside} }
+      function run(${head}) {
+        try { return main(${head}); } catch (error) { throw fail(error, at); }
+      }
+      function fill(numbers, count) {
+        try {
+          for (let row = 0; row < count; row++) {
+            const result = main(row);
+            if (typeof result !== 'number') return row;
+            numbers[row] = result;
+          }
+          return count;
+        } catch (error) { throw fail(error, at); }
+      }
+      return { run, fill };
+    };`;
+  const create = compileFunction(source, ['constants'])([...unit.constants.keys()]) as (
+    fail: Fail,
+    hoisted: unknown[],
+  ) => Runner;
+  const { used, assumptions, hoisted } = unit;
+  return {
+    used,
+    serves: (other) => assumptions.every(({ ask, answer }) => ask(other) === answer),
+    bind: (other, fail) =>
+      create(
+        fail,
+        hoisted.map((compute) => compute(other)),
+      ),
+  };
+}

@@ -1,0 +1,55 @@
+import { setOwn, type Json, type JsonObject } from '../../protocol/json.ts';
+import { checkLimit } from '../../protocol/limits.ts';
+import { LONG_MAX, LONG_MIN } from './arithmetic.ts';
+import { HashMap, JavaMap, MapView } from './maps.ts';
+import { spend, spendOnText, startRun } from './meter.ts';
+import { Boxed, boxDouble, boxLong, isObject, JavaArray, textOf, type Value } from './values.ts';
+
+/** A whole number is an `int` or a `long`, as it is when Java reads JSON. */
+export function fromJson(json: Json): Value {
+  if (typeof json === 'number') {
+    if (!Number.isSafeInteger(json)) return boxDouble(json);
+    return (json | 0) === json ? json | 0 : boxLong(json);
+  }
+  if (typeof json === 'bigint')
+    return json >= LONG_MIN && json <= LONG_MAX ? boxLong(json) : boxDouble(Number(json));
+  if (typeof json !== 'object' || json === null) return json;
+  return Array.isArray(json) ? json.map(fromJson) : mapFromJson(json);
+}
+
+/** Pass a `new JavaMap()` to keep the order of the keys. */
+export function mapFromJson(json: JsonObject, map: JavaMap = new HashMap()): JavaMap {
+  for (const [key, value] of Object.entries(json)) if (value !== undefined) map.put(key, fromJson(value));
+  return map;
+}
+
+/** NaN and the infinities become strings, as Elasticsearch writes them. */
+export function toJson(value: Value): Json {
+  startRun();
+  return write(value, 0);
+}
+
+function write(value: Value, depth: number): Json {
+  // These also stop a list that holds itself, and one whose shared parts unfold to a vast size.
+  checkLimit('documentDepth', depth);
+  spend(1);
+  if (typeof value === 'string') spendOnText(value.length);
+  if (value === null || (typeof value !== 'object' && typeof value !== 'function')) return value;
+  if (Array.isArray(value)) return Array.from(value, (item) => write(item, depth + 1));
+  if (value instanceof JavaArray || value instanceof MapView) return write(value.toList(), depth);
+  if (value instanceof Boxed && value.type !== 'char' && Number.isFinite(Number(value.value))) {
+    return value.type === 'float' ? Number(value.toString()) : value.value;
+  }
+  if (!(value instanceof JavaMap)) return (isObject(value) && value.toJson?.()) || textOf(value);
+  const object: JsonObject = {};
+  for (const entry of value.entries()) setOwn(object, textOf(entry.key), write(entry.value, depth + 1));
+  return object;
+}
+
+/** A script's result as a number, or undefined if it is something else. */
+export function toNumber(value: Value): number | undefined {
+  if (typeof value === 'number') return value;
+  return value instanceof Boxed ? Number(value.value) : undefined;
+}
+
+export const doubleArray = (values: Iterable<number>) => new JavaArray('double', [...values]);
