@@ -137,8 +137,25 @@ const BOOLEAN = defineClass<boolean>({
 });
 
 const AS_IN_JAVASCRIPT = [
-  'abs', 'acos', 'asin', 'atan', 'cbrt', 'ceil', 'cos', 'cosh', 'exp', 'expm1',
-  'floor', 'log', 'log10', 'log1p', 'sin', 'sinh', 'sqrt', 'tan', 'tanh',
+  'abs',
+  'acos',
+  'asin',
+  'atan',
+  'cbrt',
+  'ceil',
+  'cos',
+  'cosh',
+  'exp',
+  'expm1',
+  'floor',
+  'log',
+  'log10',
+  'log1p',
+  'sin',
+  'sinh',
+  'sqrt',
+  'tan',
+  'tanh',
 ] as const;
 
 function floorDivide(a: Long, b: Long): Long {
