@@ -1,4 +1,5 @@
 import { useDocumentTitle } from '@mantine/hooks';
+import { Clusters } from '../features/clusters/Clusters.tsx';
 import { Sidebar } from '../features/datasets/Sidebar.tsx';
 import { Documents } from '../features/documents/Documents.tsx';
 import { Imports } from '../features/import/Imports.tsx';
@@ -23,6 +24,7 @@ export function Frame() {
       <Imports />
       <Documents />
       <Library />
+      <Clusters />
     </div>
   );
 }

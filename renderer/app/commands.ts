@@ -1,4 +1,5 @@
 import type { Command } from '../commands/command.ts';
+import { clusterCommands } from '../features/clusters/commands.ts';
 import { showMatching } from '../features/documents/store.ts';
 import { exchangeCommands } from '../features/exchange/commands.ts';
 import { focusSearch } from '../features/filters/SearchBar.tsx';
@@ -20,4 +21,5 @@ export const COMMANDS: readonly Command[] = [
   ...libraryCommands,
   ...exchangeCommands,
   ...exportCommands,
+  ...clusterCommands,
 ];

@@ -4,15 +4,19 @@ import {
   IconChartBar,
   IconDots,
   IconPlus,
+  IconServer2,
   IconTable,
   IconTrash,
 } from '@tabler/icons-react';
 import { useState } from 'react';
+import { splitAddress } from '../../../engine/protocol/clusters.ts';
 import type { DatasetSummary } from '../../../engine/protocol/datasets.ts';
 import { deleteDataset } from '../../client/routes.ts';
 import { IconButton } from '../../ui/IconButton.tsx';
 import { attempt } from '../../ui/notices.ts';
 import { countOf, formatCompact } from '../../ui/numbers.ts';
+import { showClusters } from '../clusters/commands.ts';
+import { TransferItem } from '../clusters/TransferItem.tsx';
 import { activeTab, selectTab, updateTab } from '../tabs/store.ts';
 import { openDataset, showDataset } from './openDataset.ts';
 import classes from './Sidebar.module.css';
@@ -25,6 +29,7 @@ export function DatasetList({ current }: { current?: string }) {
     <>
       <div className={classes.heading}>
         <h2>Datasets</h2>
+        <IconButton icon={IconServer2} size={24} ml="auto" label="Clusters" onClick={showClusters.run} />
         <IconButton icon={IconPlus} size={24} label="Add a dataset" onClick={() => selectTab()} />
       </div>
       <ul className={classes.datasets} aria-label="Datasets">
@@ -57,6 +62,8 @@ function DatasetRow({
   onDelete: () => void;
 }) {
   const { name, documents } = dataset;
+  const isRemote = splitAddress(name) !== undefined;
+  const Glyph = isRemote ? IconServer2 : IconTable;
   const opening = (open: typeof openDataset) => () => attempt(`Opening ${name}`, () => open(name));
   return (
     <li className={classes.row}>
@@ -66,7 +73,7 @@ function DatasetRow({
         title={`${name}: ${countOf(documents, 'document')}`}
         onClick={opening(showDataset)}
       >
-        <IconTable size={15} stroke={1.75} />
+        <Glyph size={15} stroke={1.75} />
         <span className={classes.name}>{name}</span>
         <span className={classes.note}>{formatCompact(documents)}</span>
       </UnstyledButton>
@@ -85,8 +92,9 @@ function DatasetRow({
           >
             Run this tab’s request on it
           </Menu.Item>
+          <TransferItem dataset={name} />
           <Menu.Divider />
-          <Menu.Item leftSection={<IconTrash size={15} />} onClick={onDelete}>
+          <Menu.Item leftSection={<IconTrash size={15} />} disabled={isRemote} onClick={onDelete}>
             Delete…
           </Menu.Item>
         </Menu.Dropdown>
