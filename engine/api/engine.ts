@@ -1,16 +1,13 @@
 import { Hono } from 'hono';
 import { EngineError } from '../protocol/errors.ts';
 import type { FileHandle } from '../protocol/imports.ts';
-import { fileRoutes, Files } from './files.ts';
+import { fileRoutes } from './files.ts';
+import { Host, type EngineOptions } from './host.ts';
 import { pageRoutes } from './page.ts';
+import { appRoutes } from './routes/app.ts';
 import { sampleRoutes } from './samples/routes.ts';
 
-export interface EngineOptions {
-  /** The folder that holds every index and all saved work. */
-  readonly dataDir: string;
-  /** How many threads search and import. One for each core by default. */
-  readonly threads?: number;
-}
+export type { EngineOptions };
 
 export interface Engine {
   /** The one way in: Elasticsearch's REST API, and the app's own routes under `/_app/`. Never rejects. */
@@ -20,12 +17,14 @@ export interface Engine {
   close(): Promise<void>;
 }
 
-export function openEngine({ dataDir }: EngineOptions): Engine {
-  const files = new Files(dataDir);
+export function openEngine(options: EngineOptions): Engine {
+  const host = new Host(options);
+  const { files } = host;
   const app = new Hono()
     .route('/', pageRoutes())
     .route('/', fileRoutes(files))
-    .route('/', sampleRoutes(files));
+    .route('/', sampleRoutes(files))
+    .route('/', appRoutes(host));
   app.onError((error) => {
     const body = EngineError.from(error).toBody();
     return Response.json(body, { status: body.status });
@@ -33,6 +32,6 @@ export function openEngine({ dataDir }: EngineOptions): Engine {
   return {
     fetch: async (request) => app.fetch(request),
     registerFile: (path, name) => files.register(path, name),
-    close: () => files.close(),
+    close: () => host.close(),
   };
 }

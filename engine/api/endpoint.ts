@@ -1,0 +1,67 @@
+import { z } from 'zod';
+import { badRequest } from '../protocol/errors.ts';
+import { isJsonObject, parseJson, stringifyJson, type JsonObject } from '../protocol/json.ts';
+import { parseOptions } from '../protocol/options.ts';
+
+/** A request as it crosses from the host to a worker, not yet parsed. */
+export interface RawCall {
+  readonly method: string;
+  /** The route's named parts. */
+  readonly parts: Readonly<Record<string, string | undefined>>;
+  readonly params: Readonly<Record<string, string | undefined>>;
+  readonly body: Uint8Array;
+}
+
+export interface Reply {
+  readonly status: number;
+  readonly body: Uint8Array<ArrayBuffer>;
+  readonly contentType: string;
+}
+
+export interface Call<Params> extends Omit<RawCall, 'params'> {
+  readonly params: Params;
+}
+
+/** What an endpoint returns when a 200 with JSON is not the whole answer. A string is sent as plain text. */
+export class Outcome {
+  readonly status: number;
+  readonly content: object | string;
+
+  constructor(status: number, content: object | string) {
+    this.status = status;
+    this.content = content;
+  }
+}
+
+/** A URL parameter that is on when it is present, as in `?pretty`. */
+export const switchParam = () => z.stringbool({ truthy: ['', 'true'], falsy: ['false'] }).optional();
+
+const everywhere = { pretty: switchParam(), human: switchParam(), error_trace: switchParam() };
+
+/** The body as a JSON object. An empty body is an empty object. */
+export function jsonBody({ body }: Pick<RawCall, 'body'>): JsonObject {
+  const text = new TextDecoder().decode(body);
+  const json = text.trim() === '' ? {} : parseJson(text);
+  if (!isJsonObject(json)) throw badRequest('the body must be a JSON object', [], 'parsing_exception');
+  return json;
+}
+
+export function toReply(result: object, { pretty }: { pretty?: boolean }): Reply {
+  const { status, content } = result instanceof Outcome ? result : { status: 200, content: result };
+  const isText = typeof content === 'string';
+  const body = new TextEncoder().encode(isText ? content : stringifyJson(content, pretty ? 2 : undefined));
+  return { status, body, contentType: isText ? 'text/plain; charset=utf-8' : 'application/json' };
+}
+
+/** A task that answers a route on a worker. A URL parameter that `params` does not name is a 400. */
+export function endpoint<Shape extends z.ZodRawShape>(
+  params: Shape,
+  answer: (call: Call<z.output<z.ZodObject<Shape>>>) => object,
+): (call: RawCall) => Reply {
+  let schema: z.ZodType | undefined;
+  return (call) => {
+    schema ??= z.strictObject({ ...everywhere, ...params });
+    const parsed = parseOptions(schema, call.params, ['parameters']) as z.output<z.ZodObject<Shape>>;
+    return toReply(answer({ ...call, params: parsed }), parsed as { pretty?: boolean });
+  };
+}

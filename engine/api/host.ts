@@ -1,0 +1,124 @@
+import { availableParallelism, totalmem } from 'node:os';
+import { extname, resolve } from 'node:path';
+import type { Context } from 'hono';
+import { checkLimit } from '../protocol/limits.ts';
+import { createArenaMemory, type ArenaMemory } from '../threads/arena.ts';
+import { Pool, type Runner } from '../threads/pool.ts';
+import type { RawCall, Reply } from './endpoint.ts';
+import { Files } from './files.ts';
+import type { ReaderTasks, WriterTasks } from './tasks.ts';
+
+export interface EngineOptions {
+  /** The folder that holds every index and all saved work. */
+  readonly dataDir: string;
+  /** How many threads search and import. One for each core by default, or `AGGSCOPE_THREADS`. */
+  readonly threads?: number;
+  /** The memory budget: half is the column cache, and half the threads' working state. Or `AGGSCOPE_MEMORY_MB`. */
+  readonly memoryBytes?: number;
+}
+
+/** What every worker is born with. */
+export interface WorkerSetup {
+  readonly role: 'reader' | 'writer';
+  readonly dataDir: string;
+  readonly arena: ArenaMemory;
+  readonly allowance: number;
+}
+
+type Endpoints<Tasks> = {
+  [Name in keyof Tasks]: Tasks[Name] extends (call: RawCall) => Reply ? Name : never;
+}[keyof Tasks];
+
+type Answerer = Runner<Record<string, (call: RawCall) => Reply>>;
+
+const MiB = 2 ** 20;
+const MOST_DEFAULT_MEMORY = 6144 * MiB;
+const MOST_DEFAULT_THREADS = 16;
+const WORKER_ENTRY = new URL(`../worker/main${extname(import.meta.url)}`, import.meta.url);
+
+/** What the thread that hosts the handler holds. It routes, and leaves all work to the pools. */
+export class Host {
+  readonly dataDir: string;
+  readonly files: Files;
+  /** Search and parse, and never write to an index. */
+  readonly readers: Pool<ReaderTasks>;
+  /** The one thread that writes to indices. */
+  readonly writer: Pool<WriterTasks>;
+  readonly #cancellers = new Map<AbortController, string | undefined>();
+
+  constructor(options: EngineOptions) {
+    const { AGGSCOPE_THREADS, AGGSCOPE_MEMORY_MB } = process.env;
+    const threads =
+      options.threads ?? (Number(AGGSCOPE_THREADS) || Math.min(availableParallelism(), MOST_DEFAULT_THREADS));
+    const memory =
+      options.memoryBytes ??
+      (Number(AGGSCOPE_MEMORY_MB) * MiB || Math.min(totalmem() / 2, MOST_DEFAULT_MEMORY));
+    this.dataDir = resolve(options.dataDir);
+    this.files = new Files(this.dataDir);
+    const setup = {
+      dataDir: this.dataDir,
+      arena: createArenaMemory(memory / 2),
+      allowance: memory / 2 / threads,
+    };
+    this.readers = new Pool(WORKER_ENTRY, threads, { ...setup, role: 'reader' } satisfies WorkerSetup);
+    this.writer = new Pool(WORKER_ENTRY, 1, { ...setup, role: 'writer' } satisfies WorkerSetup);
+  }
+
+  /** Runs `work` with a signal that aborts when the caller leaves, or cancels the request's `X-Opaque-Id`. */
+  async cancellable<Result>(
+    request: Request,
+    work: (signal: AbortSignal) => Promise<Result>,
+  ): Promise<Result> {
+    const canceller = new AbortController();
+    const abort = () => canceller.abort();
+    this.#cancellers.set(canceller, request.headers.get('x-opaque-id') ?? undefined);
+    request.signal.addEventListener('abort', abort);
+    try {
+      return await work(canceller.signal);
+    } finally {
+      request.signal.removeEventListener('abort', abort);
+      this.#cancellers.delete(canceller);
+    }
+  }
+
+  cancel(id: string): void {
+    for (const [canceller, own] of this.#cancellers) if (own === id) canceller.abort();
+  }
+
+  /** A route's handler that passes the request to an endpoint on a reader. */
+  read(task: Endpoints<ReaderTasks>) {
+    return async (context: Context) => {
+      const call = await rawCall(context);
+      const reply = this.cancellable(context.req.raw, (signal) => this.readers.run(task, call, { signal }));
+      return respond(await reply);
+    };
+  }
+
+  /** A route's handler that passes the request to an endpoint on the writer. */
+  write(task: Endpoints<WriterTasks>) {
+    return async (context: Context) =>
+      respond(await (this.writer as unknown as Answerer).run(task, await rawCall(context)));
+  }
+
+  async close(): Promise<void> {
+    for (const canceller of this.#cancellers.keys()) canceller.abort();
+    // The writer lets go last, since only it can fold the journals back into the files.
+    await this.readers.runEverywhere('closeFiles', undefined);
+    await this.writer.runEverywhere('closeFiles', undefined);
+    await Promise.all([this.readers.close(), this.writer.close(), this.files.close()]);
+  }
+}
+
+export async function rawCall({ req }: Context): Promise<RawCall> {
+  checkLimit('requestBytes', Number(req.header('content-length') ?? 0));
+  const body = new Uint8Array(await req.arrayBuffer());
+  checkLimit('requestBytes', body.length);
+  return { method: req.method, parts: req.param(), params: req.query(), body };
+}
+
+export function respond({ status, body, contentType }: Reply): Response {
+  return new Response(body, {
+    status,
+    headers: { 'content-type': contentType, 'x-elastic-product': 'Elasticsearch' },
+  });
+}

@@ -1,0 +1,83 @@
+import { renameSync } from 'node:fs';
+import { EngineError } from '../protocol/errors.ts';
+import type { ImportReport } from '../protocol/imports.ts';
+import type { BuiltSegment } from '../segment/builder.ts';
+import { compileDefinition } from '../segment/index-files.ts';
+import { definitionBlob, INDEX_BLOBS, REPORT } from '../segment/names.ts';
+import { jsonToBlob, type IndexDefinition, type SegmentEntry } from '../segment/snapshot.ts';
+import { BlobFile } from '../storage/blob-file.ts';
+import { removeDatabase } from '../storage/database.ts';
+import { catalogue, checkIndexName, type ListedIndex } from './catalogue.ts';
+import { writeManifest } from './manifest.ts';
+
+export interface Publication {
+  readonly definition: IndexDefinition;
+  readonly report?: ImportReport;
+  /** Whether it may take the place of an index of the same name. */
+  readonly replace?: boolean;
+}
+
+export function refuseExisting(name: string): void {
+  if (!catalogue().find(name)) return;
+  throw new EngineError(400, 'resource_already_exists_exception', `the index [${name}] already exists`);
+}
+
+/** A new index in a file that nobody else sees, until one catalogue commit publishes it whole. */
+export class IndexBuild {
+  readonly uuid = crypto.randomUUID();
+  readonly #name: string;
+  /** Holds the process id, by which a later start knows an abandoned build. */
+  readonly #path: string;
+  readonly #file: BlobFile;
+  readonly #segments = new Map<number, { rows: number; shard: number }>();
+
+  constructor(name: string) {
+    checkIndexName(name);
+    this.#name = name;
+    this.#path = `${catalogue().pathOf(this.uuid)}.${process.pid}.building`;
+    this.#file = new BlobFile(this.#path, `index [${name}]`, 'build');
+  }
+
+  /** Stores the segment that stands at `position`, from 0, in place of any that was stored there before. */
+  put(position: number, { rows, blobs }: BuiltSegment, shard = 0): void {
+    const id = position + 1;
+    this.#file.transaction(() => {
+      if (this.#segments.delete(id)) this.#file.remove(id);
+      if (rows === 0) return;
+      for (const [name, bytes] of blobs) this.#file.write(id, name, bytes);
+      this.#segments.set(id, { rows, shard });
+    });
+  }
+
+  /** Returns the index that it replaced, whose files the caller removes once no thread reads them. */
+  publish({ definition, report, replace }: Publication): ListedIndex | undefined {
+    compileDefinition(definition);
+    const segments: SegmentEntry[] = [];
+    let nextSeqNo = 0;
+    for (const [id, { rows, shard }] of [...this.#segments].sort(([a], [b]) => a - b)) {
+      segments.push({ id, shard, rows, deleted: 0, firstSeqNo: nextSeqNo });
+      nextSeqNo += rows;
+    }
+    this.#file.write(INDEX_BLOBS, definitionBlob(1), jsonToBlob(definition));
+    if (report) this.#file.write(INDEX_BLOBS, REPORT, jsonToBlob(report));
+    writeManifest(this.#file, {
+      definition: 1,
+      segments,
+      nextSegment: (segments.at(-1)?.id ?? 0) + 1,
+      nextSeqNo,
+    });
+    this.#file.seal();
+    return catalogue().records.transaction(() => {
+      if (!replace) refuseExisting(this.#name);
+      const replaced = catalogue().find(this.#name);
+      renameSync(this.#path, catalogue().pathOf(this.uuid));
+      catalogue().add(this.#name, this.uuid);
+      return replaced;
+    });
+  }
+
+  abandon(): void {
+    this.#file.close();
+    removeDatabase(this.#path);
+  }
+}

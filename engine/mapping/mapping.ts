@@ -1,0 +1,128 @@
+import { z } from 'zod';
+import { at, badRequest } from '../protocol/errors.ts';
+import { familyOf, type FieldTypeName } from '../protocol/fields.ts';
+import { getOwn, type JsonObject } from '../protocol/json.ts';
+import { flag, jsonObject, parseOptions } from '../protocol/options.ts';
+import { didYouMean } from '../protocol/suggestions.ts';
+import type { Analysis } from './analysis/analysis.ts';
+import type { Field } from './field.ts';
+import { isContainer, typeOf, type Outline } from './outline.ts';
+import { FIELD_TYPES } from './types/registry.ts';
+
+const dynamic = z.preprocess(String, z.enum(['true', 'false', 'strict'])).optional();
+
+const rootOptions = z.strictObject({
+  dynamic,
+  date_detection: flag().default(true),
+  _source: z.strictObject({ enabled: flag().default(true) }).default({ enabled: true }),
+  _routing: z.strictObject({ required: flag().default(false) }).optional(),
+  _meta: jsonObject().optional(),
+});
+
+const containerOptions = z.strictObject({
+  type: z.enum(['object', 'nested']).default('object'),
+  dynamic,
+  enabled: flag().default(true),
+});
+
+const aliasOptions = z.strictObject({ type: z.literal('alias'), path: z.string() });
+
+export type Container = z.output<typeof containerOptions>;
+
+const isString = (type: string) => type !== 'flattened' && ['keyword', 'text'].includes(familyOf(type));
+
+/** An index's fields, checked and ready to use. */
+export class Mapping {
+  readonly outline: Outline;
+  readonly analysis: Analysis;
+  readonly root: z.output<typeof rootOptions>;
+  /** Every field with values, multi-fields included, by name. */
+  readonly fields = new Map<string, Field>();
+  /** The declared `object` and `nested` fields. */
+  readonly containers = new Map<string, Container>();
+  /** Names that stand for another field: aliases, and the `.keyword` that an inferred string always has. */
+  readonly #synonyms = new Map<string, Field>();
+  readonly #inferred: ReadonlySet<string>;
+
+  constructor(outline: Outline, analysis: Analysis) {
+    this.outline = outline;
+    this.analysis = analysis;
+    this.root = parseOptions(rootOptions, outline.root, ['mappings']);
+    this.#inferred = new Set(outline.inferred);
+    const [containers, aliases, valued] = [[], [], []] as Outline['fields'][number][][];
+    for (const entry of outline.fields) {
+      (isContainer(entry[1]) ? containers : entry[1].type === 'alias' ? aliases : valued).push(entry);
+    }
+    for (const [path, definition] of containers) {
+      this.containers.set(path, parseOptions(containerOptions, definition, ['mappings', path]));
+    }
+    for (const [path, definition] of valued) this.#register(this.compile(path, definition));
+    for (const [path, definition] of aliases) this.#registerAlias(path, definition);
+  }
+
+  /** The field that a query means by `name`. */
+  field(name: string): Field | undefined {
+    return this.fields.get(name) ?? this.#synonyms.get(name);
+  }
+
+  /** The field that aggregates and sorts for `name`: for an inferred text, its whole values. */
+  valuesField(name: string): Field | undefined {
+    const field = this.field(name);
+    const whole = field?.family === 'text' && this.#inferred.has(field.name);
+    return whole ? this.field(`${field.name}.keyword`) : field;
+  }
+
+  isNested(path: string): boolean {
+    return this.containers.get(path)?.type === 'nested';
+  }
+
+  /** The nearest `nested` field above `path`, or the empty path. */
+  nestedPathOf(path: string): string {
+    for (let dot = path.lastIndexOf('.'); dot > 0; dot = path.lastIndexOf('.', dot - 1)) {
+      if (this.isNested(path.slice(0, dot))) return path.slice(0, dot);
+    }
+    return '';
+  }
+
+  /** Makes a field from its definition, without adding it to this mapping. */
+  compile(name: string, definition: JsonObject, parent?: Pick<Field, 'type' | 'column'>): Field {
+    const path = ['mappings', name];
+    const type = typeOf(definition) as FieldTypeName;
+    const fieldType = getOwn(FIELD_TYPES, type);
+    if (!fieldType) {
+      const reason = `unknown field type [${type}]${didYouMean(type, Object.keys(FIELD_TYPES))}`;
+      throw badRequest(reason, path, 'mapper_parsing_exception');
+    }
+    const options = parseOptions(fieldType.options, definition, path) as JsonObject;
+    const shares = parent && isString(parent.type) && isString(type);
+    const column = shares ? parent.column : `field/${name}`;
+    const multiFields = Object.entries((options.fields ?? {}) as JsonObject).map(([suffix, inner]) =>
+      this.compile(`${name}.${suffix}`, parseOptions(jsonObject(), inner, [...path, 'fields', suffix]), {
+        type,
+        column,
+      }),
+    );
+    const codec = at(path, () => fieldType.codec(options, this.analysis));
+    const nestedPath = this.nestedPathOf(name);
+    return { name, type, family: familyOf(type), options, codec, column, nestedPath, multiFields };
+  }
+
+  #register(field: Field): void {
+    this.fields.set(field.name, field);
+    for (const inner of field.multiFields) if (!this.fields.has(inner.name)) this.#register(inner);
+    if (this.#inferred.has(field.name) && isString(field.type)) {
+      const name = `${field.name}.keyword`;
+      this.#synonyms.set(
+        name,
+        field.family === 'keyword' ? field : this.compile(name, { type: 'keyword' }, field),
+      );
+    }
+  }
+
+  #registerAlias(name: string, definition: JsonObject): void {
+    const { path } = parseOptions(aliasOptions, definition, ['mappings', name]);
+    const target = this.fields.get(path);
+    if (!target) throw badRequest(`an alias must name a field, and [${path}] is none`, ['mappings', name]);
+    this.#synonyms.set(name, target);
+  }
+}

@@ -1,0 +1,101 @@
+import { NumberBuilder, TermBuilder, type BuiltColumn, type ColumnBuilder } from '../columns/builders.ts';
+import { summarize, type ColumnSummary } from '../columns/column.ts';
+import { columnToBytes, dictionaryToBytes } from '../columns/stored.ts';
+import { childrenColumn, codesBlob, dictionaryBlob, DIRECTORY, LITERALS, SHAPE } from './names.ts';
+import { jsonToBlob } from './snapshot.ts';
+import { SourceBuilder } from './source-builder.ts';
+
+/** A segment's columns, by name. One with no values is not listed. */
+export type Directory = readonly (readonly [column: string, summary: ColumnSummary])[];
+
+/** A segment as bytes, ready to be stored. */
+export interface BuiltSegment {
+  readonly rows: number;
+  readonly blobs: Map<string, Uint8Array>;
+}
+
+export function sealSegment(rows: number, columns: Iterable<readonly [string, BuiltColumn]>): BuiltSegment {
+  const blobs = new Map<string, Uint8Array>();
+  const directory: [string, ColumnSummary][] = [];
+  for (const [name, { column, dictionary }] of columns) {
+    if (column.values === 0) continue;
+    directory.push([name, summarize(column)]);
+    blobs.set(codesBlob(name), columnToBytes(column));
+    if (dictionary) blobs.set(dictionaryBlob(name), dictionaryToBytes(dictionary));
+  }
+  return { rows, blobs: blobs.set(DIRECTORY, jsonToBlob(directory)) };
+}
+
+/** The rows of the documents, or of one nested path: how many there are, and how many belong to ended documents. */
+interface Level {
+  rows: number;
+  ended: number;
+}
+
+/** Takes documents one after another, as values written straight into their columns. */
+export class SegmentBuilder {
+  /** How many documents have ended, which is also the row of the one under way. */
+  rows = 0;
+  readonly source: SourceBuilder;
+  readonly #columns = new Map<string, { builder: ColumnBuilder; nestedPath: string }>();
+  readonly #levels = new Map<string, Level>();
+
+  constructor() {
+    this.source = new SourceBuilder(this.terms(SHAPE), this.terms(LITERALS));
+  }
+
+  numbers(column: string, nestedPath = ''): NumberBuilder {
+    return this.#builder(NumberBuilder, column, nestedPath);
+  }
+
+  terms(column: string, nestedPath = ''): TermBuilder {
+    return this.#builder(TermBuilder, column, nestedPath);
+  }
+
+  /** Starts a row of `nestedPath` under a row of `parentPath`, and returns it. */
+  addChild(nestedPath: string, parentPath: string, parentRow: number): number {
+    this.numbers(childrenColumn(nestedPath), parentPath).add(parentRow, 0);
+    if (!this.#levels.has(nestedPath)) this.#levels.set(nestedPath, { rows: 0, ended: 0 });
+    return this.#levels.get(nestedPath)!.rows++;
+  }
+
+  endDocument(): void {
+    this.rows++;
+    if (this.#levels.size > 0) for (const level of this.#levels.values()) level.ended = level.rows;
+  }
+
+  /** Takes back every value of the document under way. */
+  dropDocument(): void {
+    for (const level of this.#levels.values()) level.rows = level.ended;
+    for (const { builder, nestedPath } of this.#columns.values()) builder.truncate(this.#rowsOf(nestedPath));
+    this.source.restart(this.rows);
+  }
+
+  finish(): BuiltSegment {
+    const filled = this.#columns.entries().filter(([, { builder }]) => builder.length > 0);
+    return sealSegment(
+      this.rows,
+      filled.map(
+        ([name, { builder, nestedPath }]) => [name, builder.finish(this.#rowsOf(nestedPath))] as const,
+      ),
+    );
+  }
+
+  #rowsOf(nestedPath: string): number {
+    return nestedPath === '' ? this.rows : (this.#levels.get(nestedPath)?.rows ?? 0);
+  }
+
+  /** A column whose values were all taken back may start again as the other kind. */
+  #builder<Builder extends ColumnBuilder>(
+    kind: new () => Builder,
+    column: string,
+    nestedPath: string,
+  ): Builder {
+    const known = this.#columns.get(column)?.builder;
+    if (known instanceof kind) return known;
+    if (known?.length) throw new TypeError(`the column [${column}] holds both numbers and terms`);
+    const builder = new kind();
+    this.#columns.set(column, { builder, nestedPath });
+    return builder;
+  }
+}

@@ -1,0 +1,87 @@
+import type { ColumnSummary } from '../columns/column.ts';
+import { Analysis } from '../mapping/analysis/analysis.ts';
+import { Mapping } from '../mapping/mapping.ts';
+import { EngineError } from '../protocol/errors.ts';
+import type { JsonObject } from '../protocol/json.ts';
+import { BlobFile } from '../storage/blob-file.ts';
+import type { Directory } from './builder.ts';
+import { definitionBlob, DIRECTORY, INDEX_BLOBS } from './names.ts';
+import { jsonFromBlob, type IndexDefinition, type IndexSnapshot } from './snapshot.ts';
+
+/** Checks a definition, and makes its mapping ready to use. */
+export function compileDefinition({ settings, outline }: IndexDefinition): Mapping {
+  return new Mapping(outline, new Analysis(settings.analysis as JsonObject | undefined));
+}
+
+/** Beside an index lies a file of what was worked out from it, such as postings. It can always be deleted. */
+export const derivedPath = (indexPath: string) => `${indexPath}-derived`;
+
+/** Directories of merged-away segments are forgotten in one go, at this many. */
+const MOST_DIRECTORIES = 4096;
+
+/** One thread's read-only hold on an index's files, with what it has parsed from them. */
+export class IndexFiles {
+  readonly blobs: BlobFile;
+  readonly #path: string;
+  readonly #directories = new Map<number, ReadonlyMap<string, ColumnSummary>>();
+  #latest?: { version: number; definition: IndexDefinition; mapping: Mapping };
+  #derived?: BlobFile;
+
+  constructor(path: string, name: string) {
+    this.#path = path;
+    this.blobs = new BlobFile(path, `index [${name}]`, 'read');
+  }
+
+  definition(version: number): { definition: IndexDefinition; mapping: Mapping } {
+    if (this.#latest?.version !== version) {
+      const definition = jsonFromBlob(
+        this.blobs.read(INDEX_BLOBS, definitionBlob(version)),
+      ) as IndexDefinition;
+      this.#latest = { version, definition, mapping: compileDefinition(definition) };
+    }
+    return this.#latest;
+  }
+
+  directory(segment: number): ReadonlyMap<string, ColumnSummary> {
+    if (!this.#directories.has(segment)) {
+      if (this.#directories.size >= MOST_DIRECTORIES) this.#directories.clear();
+      this.#directories.set(segment, new Map(jsonFromBlob(this.blobs.read(segment, DIRECTORY)) as Directory));
+    }
+    return this.#directories.get(segment)!;
+  }
+
+  /** Uses the derived file if it can: a search must not fail because that one is damaged, or the disk is full. */
+  tryDerived<Result>(work: (file: BlobFile) => Result): Result | undefined {
+    try {
+      return work((this.#derived ??= new BlobFile(derivedPath(this.#path), this.blobs.subject, 'scratch')));
+    } catch (error) {
+      if (error instanceof EngineError || (error as NodeJS.ErrnoException).syscall) return undefined;
+      throw error;
+    }
+  }
+
+  close(): void {
+    this.blobs.close();
+    this.#derived?.close();
+  }
+}
+
+/** The least recently used comes first. */
+const opened = new Map<string, IndexFiles>();
+const MOST_OPEN = 256;
+
+export function indexFiles({ path, name }: Pick<IndexSnapshot, 'path' | 'name'>): IndexFiles {
+  const files = opened.get(path) ?? new IndexFiles(path, name);
+  opened.delete(path);
+  opened.set(path, files);
+  if (opened.size > MOST_OPEN) closeIndexFiles(opened.keys().next().value);
+  return files;
+}
+
+/** Lets go of one index, or of all, so that the files can be deleted. */
+export function closeIndexFiles(path?: string): void {
+  for (const key of path === undefined ? opened.keys() : [path]) {
+    opened.get(key)?.close();
+    opened.delete(key);
+  }
+}

@@ -1,0 +1,95 @@
+import type { TermBuilder } from '../columns/builders.ts';
+import { TermTable } from '../columns/term-table.ts';
+import { grown } from '../threads/budget.ts';
+
+/** The pieces that every builder starts with, by id. */
+const FIXED_PIECES = ['{', '}', '[', ']', 'null', '0'];
+export const [OPEN_OBJECT, CLOSE_OBJECT, OPEN_ARRAY, CLOSE_ARRAY, NULL, VALUE] = FIXED_PIECES.keys();
+
+/**
+ * Records what `_source` needs beyond the columns.
+ *
+ * A document's *shape* is its JSON with each value replaced by a note on where to find it. Most documents of a
+ * file share a few shapes, so as a term column they cost next to nothing. The notes:
+ *
+ * - `0`: the row's next value in the column at this path. With none left, the key is left out.
+ * - a string: the same, in that spelling of the field's type.
+ * - `-(2n + 1)`: the document's literal number `n`, which is JSON text that no column can give.
+ * - `-(2n + 2)`: the same, and the column's next value is passed over.
+ */
+export class SourceBuilder {
+  readonly #shapes: TermBuilder;
+  readonly #literals: TermBuilder;
+  readonly #pieces = [...FIXED_PIECES];
+  readonly #pieceIds = new Map<string, number>();
+  /** The distinct runs of pieces, and the shape that each spells. */
+  readonly #runs = new TermTable();
+  readonly #shapeOfRun: number[] = [];
+  #run = new Int32Array(64);
+  #runBytes = new Uint8Array(this.#run.buffer);
+  #length = 0;
+  #literalCount = 0;
+
+  constructor(shapes: TermBuilder, literals: TermBuilder) {
+    this.#shapes = shapes;
+    this.#literals = literals;
+  }
+
+  /** The piece for an object's key. Pieces can be kept and pushed for many documents. */
+  key(name: string): number {
+    return this.#piece(`${JSON.stringify(name)}:`);
+  }
+
+  /** The piece for a column's next value, in a spelling. */
+  spelled(spelling: string): number {
+    return spelling === '' ? VALUE : this.#piece(JSON.stringify(spelling));
+  }
+
+  push(piece: number): void {
+    if (this.#length === this.#run.length) {
+      this.#run = grown(this.#run, this.#length + 1);
+      this.#runBytes = new Uint8Array(this.#run.buffer);
+    }
+    this.#run[this.#length++] = piece;
+  }
+
+  /** Pushes a value as JSON text. `inColumn` says that the column at this path got a value for it too. */
+  pushLiteral(row: number, json: string, inColumn: boolean): void {
+    this.#literals.addText(row, json);
+    this.push(this.#piece(String(-(2 * this.#literalCount++ + (inColumn ? 2 : 1)))));
+  }
+
+  /** Forgets what was pushed for `row`. */
+  restart(row: number): void {
+    this.#literals.truncate(row);
+    this.#length = this.#literalCount = 0;
+  }
+
+  /** Ends a shape and returns its id, for one row or for many. */
+  takeShape(): number {
+    const run = this.#runs.intern(this.#runBytes, 0, 4 * this.#length);
+    this.#shapeOfRun[run] ??= this.#shapes.terms.internText(this.#spell());
+    this.#length = this.#literalCount = 0;
+    return this.#shapeOfRun[run];
+  }
+
+  assign(row: number, shape: number): void {
+    this.#shapes.addId(row, shape);
+  }
+
+  #piece(text: string): number {
+    if (!this.#pieceIds.has(text)) this.#pieceIds.set(text, this.#pieces.push(text) - 1);
+    return this.#pieceIds.get(text)!;
+  }
+
+  #spell(): string {
+    let text = '';
+    let afterValue = false;
+    for (const id of this.#run.subarray(0, this.#length)) {
+      const piece = this.#pieces[id];
+      text += afterValue && id !== CLOSE_OBJECT && id !== CLOSE_ARRAY ? `,${piece}` : piece;
+      afterValue = id !== OPEN_OBJECT && id !== OPEN_ARRAY && !piece.endsWith(':');
+    }
+    return text;
+  }
+}

@@ -1,0 +1,16 @@
+import { workerData } from 'node:worker_threads';
+import type { WorkerSetup } from '../api/host.ts';
+import { readerChores, readerTasks, writerTasks } from '../api/tasks.ts';
+import { serveDataDir } from '../indices/catalogue.ts';
+import { setAllowance } from '../threads/budget.ts';
+import { shareArena } from '../threads/cache.ts';
+import type { Birth } from '../threads/messages.ts';
+import { serveTasks } from '../threads/serve.ts';
+
+const { role, dataDir, arena, allowance } = (workerData as Birth<WorkerSetup>).shared;
+
+serveDataDir(dataDir);
+shareArena(arena);
+setAllowance(allowance);
+if (role === 'writer') serveTasks(writerTasks);
+else serveTasks(readerTasks, readerChores);
