@@ -62,6 +62,6 @@ export function endpoint<Shape extends z.ZodRawShape>(
   return (call) => {
     schema ??= z.strictObject({ ...everywhere, ...params });
     const parsed = parseOptions(schema, call.params, ['parameters']) as z.output<z.ZodObject<Shape>>;
-    return toReply(answer({ ...call, params: parsed }), parsed as { pretty?: boolean });
+    return toReply(answer({ ...call, params: parsed }), parsed);
   };
 }
