@@ -31,7 +31,7 @@ export const keyword = defineFieldType({
     norms: flag().default(false),
     index_options: z.enum(['docs', 'freqs']).default('docs'),
   }),
-  codec({ ignore_above: longest = Infinity, normalizer }, analysis) {
+  codec({ ignore_above: longest = Infinity, normalizer }, analysis): TermCodec {
     if (longest === Infinity && normalizer === undefined) return stringCodec;
     const normalize = normalizer === undefined ? String : analysis.normalizer(normalizer);
     return {
