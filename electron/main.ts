@@ -5,6 +5,7 @@ import { defaultDataDir } from '../engine/api/data-dir.ts';
 import { openEngine } from '../engine/api/engine.ts';
 import { parseLaunch, type Launch } from './arguments.ts';
 import { answerCalls, setMenu } from './calls.ts';
+import { keychain } from './keychain.ts';
 import { ownRequestsOnly, SCHEME } from './origin.ts';
 import { notify, restrict, showWindow } from './window.ts';
 
@@ -38,7 +39,7 @@ function start(): void {
 }
 
 function serve(): void {
-  const engine = openEngine({ dataDir });
+  const engine = openEngine({ dataDir, keychain });
   app.once('will-quit', (event) => {
     event.preventDefault();
     isServing = false;

@@ -1,6 +1,7 @@
 import { Hono } from 'hono';
 import { EngineError } from '../protocol/errors.ts';
 import type { FileHandle } from '../protocol/imports.ts';
+import { withClusters } from './clusters/gate.ts';
 import { fileRoutes } from './files.ts';
 import { Host, type EngineOptions } from './host.ts';
 import { pageRoutes } from './page.ts';
@@ -29,9 +30,10 @@ export function openEngine(options: EngineOptions): Engine {
     const body = EngineError.from(error).toBody();
     return Response.json(body, { status: body.status });
   });
+  const clusters = withClusters(async (request) => app.fetch(request), host, options.keychain);
   return {
-    fetch: async (request) => app.fetch(request),
+    fetch: clusters.fetch,
     registerFile: (path, name) => files.register(path, name),
-    close: () => host.close(),
+    close: () => host.close().finally(clusters.close),
   };
 }

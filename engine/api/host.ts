@@ -1,6 +1,7 @@
 import { availableParallelism, totalmem } from 'node:os';
 import { extname, resolve } from 'node:path';
 import type { Context } from 'hono';
+import type { Keychain } from '../cluster/connection/store.ts';
 import { checkLimit } from '../protocol/limits.ts';
 import { createArenaMemory, type ArenaMemory } from '../threads/arena.ts';
 import { Pool, type Runner } from '../threads/pool.ts';
@@ -15,6 +16,8 @@ export interface EngineOptions {
   readonly threads?: number;
   /** The memory budget: half is the column cache, and half the threads' working state. Or `AGGSCOPE_MEMORY_MB`. */
   readonly memoryBytes?: number;
+  /** Encrypts the secrets of cluster connections. Without it, they go in a file that only the user can read. */
+  readonly keychain?: Keychain;
 }
 
 /** What every worker is born with. */

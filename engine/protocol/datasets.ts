@@ -12,6 +12,8 @@ export interface DatasetSummary {
 export interface Dataset extends DatasetSummary {
   /** In the order of the file's columns. */
   readonly fields: readonly DatasetField[];
+  /** The fields that nobody mapped by hand. Such a string answers to `name.keyword` too. */
+  readonly inferred?: readonly string[];
   /** How its last import went. */
   readonly report?: ImportReport;
 }

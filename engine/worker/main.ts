@@ -4,6 +4,7 @@ import { readerChores, readerTasks, writerTasks } from '../api/tasks.ts';
 import { serveDataDir } from '../indices/catalogue.ts';
 import { setAllowance } from '../threads/budget.ts';
 import { shareArena } from '../threads/cache.ts';
+import { reportCollections } from '../threads/collections.ts';
 import type { Birth } from '../threads/messages.ts';
 import { serveTasks } from '../threads/serve.ts';
 
@@ -12,5 +13,6 @@ const { role, dataDir, arena, allowance } = (workerData as Birth<WorkerSetup>).s
 serveDataDir(dataDir);
 shareArena(arena);
 setAllowance(allowance);
+reportCollections();
 if (role === 'writer') serveTasks(writerTasks);
 else serveTasks(readerTasks, readerChores);

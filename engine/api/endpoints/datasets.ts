@@ -58,6 +58,7 @@ export const datasetEndpoints = {
     return {
       ...summarize(index),
       fields: describeFields(index.mapping),
+      inferred: index.mapping.outline.inferred,
       report: report && (jsonFromBlob(report) as ImportReport),
     };
   }),

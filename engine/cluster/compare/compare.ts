@@ -7,7 +7,7 @@ import { ask, pathTo, type Located } from '../endpoint.ts';
 import { lacksOf } from '../lacks.ts';
 import { searchCluster } from '../search.ts';
 import { copyDocuments } from '../transfer/copy.ts';
-import { objectAt, readDefinition } from '../transfer/definition.ts';
+import { mapKeywordTwins, objectAt, readDefinition } from '../transfer/definition.ts';
 import { differ, differencesBetween } from './differences.ts';
 import { figuresOf } from './figures.ts';
 
@@ -101,6 +101,7 @@ export async function previewShards(
   const exact = await searchLocal(local, withShardSize(request, unsharded), signal);
   if (!truncates(request)) return { compared: exact.size, shards, differences: [], warnings: [] };
   const { definition } = await readDefinition(local, signal);
+  const texts = await mapKeywordTwins(local, definition);
   const copy = { ...local, index: `shard-preview-${crypto.randomUUID()}` };
   const body = { ...definition, settings: { ...definition.settings, number_of_shards: shards } };
   await ask(copy.endpoint, { method: 'PUT', path: pathTo(copy), body, signal });
@@ -108,6 +109,10 @@ export async function previewShards(
     const whole = everyAggregation(request).some(({ kind }) => BEYOND_THE_QUERY.includes(kind));
     await copyDocuments(local, copy, { signal, query: whole ? undefined : (request.query as JsonObject) });
     const sharded = withShardSize(request, (options) => shardSize ?? clusterDefault(options));
+    for (const { kind, options } of everyAggregation(sharded)) {
+      if (kind !== 'significant_text' && texts.includes(options.field as string))
+        options.field = `${options.field as string}.keyword`;
+    }
     const other = await searchLocal(copy, whole ? sharded : { ...sharded, query: undefined }, signal);
     return {
       compared: exact.size,

@@ -1,3 +1,4 @@
+import type { Dataset } from '../../protocol/datasets.ts';
 import { isJsonObject, setOwn, type Json, type JsonObject } from '../../protocol/json.ts';
 import { ask, pathTo, type Located } from '../endpoint.ts';
 
@@ -62,10 +63,20 @@ export function unindex({ siblings, key }: MappedField): void {
   setOwn(siblings, key, { type: 'object', enabled: false });
 }
 
-/** The string fields of a local index that answer to `name.keyword` as well as to `name`. */
-export async function readTwins(place: Located, { mappings }: Definition): Promise<Set<string>> {
+/**
+ * Maps the `name.keyword` that an inferred string has locally without any mapping. Returns the fields of type
+ * `text` among them, whose whole values aggregate only under that name from then on.
+ */
+export async function mapKeywordTwins(place: Located, { mappings }: Definition): Promise<string[]> {
+  const { inferred } = await ask<Dataset>(place.endpoint, {
+    method: 'GET',
+    path: `/_app/datasets${pathTo(place)}`,
+  });
+  const names = new Set(inferred);
   const strings = fieldsIn(mappings).filter(
-    ({ mapping }) => mapping.type === 'keyword' || mapping.type === 'text',
+    ({ name, mapping }) => names.has(name) && (mapping.type === 'keyword' || mapping.type === 'text'),
   );
-  return new Set(strings.map(({ name }) => name));
+  for (const { mapping } of strings)
+    mapping.fields = { keyword: { type: 'keyword' }, ...objectAt(mapping.fields) };
+  return strings.filter(({ mapping }) => mapping.type === 'text').map(({ name }) => name);
 }

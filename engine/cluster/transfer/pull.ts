@@ -1,7 +1,7 @@
 import type { TransferReport } from '../../protocol/clusters.ts';
-import { badRequest, EngineError, type RequestPath } from '../../protocol/errors.ts';
+import { badRequest, EngineError } from '../../protocol/errors.ts';
 import { FIELD_FAMILIES } from '../../protocol/fields.ts';
-import { getOwn, type Json, type JsonObject } from '../../protocol/json.ts';
+import { getOwn, type JsonObject } from '../../protocol/json.ts';
 import { modernizeSearch } from '../../protocol/legacy/search.ts';
 import { ask, pathTo, type Located } from '../endpoint.ts';
 import { copyDocuments, type Watch } from './copy.ts';
@@ -24,13 +24,22 @@ function adaptTypes({ mappings }: Definition): string[] {
   });
 }
 
-/** Removes what `path` leads to. False if nothing is there. */
-function removeAt(definition: Definition, path: RequestPath): boolean {
-  const holder = objectAt(
-    path.slice(0, -1).reduce<Json | undefined>((node, key) => objectAt(node)[key], definition),
-  );
-  const key = path[path.length - 1];
-  return path.length > 1 && Object.hasOwn(holder, key) && delete holder[key];
+const ANALYSIS_OPTIONS = ['analyzer', 'search_analyzer', 'search_quote_analyzer', 'normalizer'];
+
+/** Removes from the definition what the engine's refusal points at, and names it. Nothing if that is unclear. */
+function leaveOut(definition: Definition, { path = [], message }: EngineError): string | undefined {
+  const [part, name, ...inner] = path.map(String);
+  if (part !== 'mappings')
+    return definition.settings.analysis && delete definition.settings.analysis ? 'analysis' : undefined;
+  const field = fieldsIn(definition.mappings).find((one) => one.name === name);
+  const keys = field ? inner : path.slice(1).map(String);
+  const unknown = /unknown option \[(.+?)\]/.exec(message)?.[1];
+  const within = (steps: string[]) =>
+    steps.reduce((node, key) => objectAt(getOwn(node, key)), field?.mapping ?? definition.mappings);
+  const option = unknown ?? ANALYSIS_OPTIONS.find((key) => key in within(keys)) ?? keys.pop();
+  if (option === undefined || !Object.hasOwn(within(keys), option)) return undefined;
+  delete within(keys)[option];
+  return [...(field ? [name] : []), ...keys, option].join('.');
 }
 
 /** Creates the index, leaving out each option of the cluster's that the engine refuses, and says which. */
@@ -41,9 +50,10 @@ async function createWhatFits(place: Located, definition: Definition): Promise<s
       await ask(place.endpoint, { method: 'PUT', path: pathTo(place), body: definition });
       return notes;
     } catch (error) {
-      const { status, path = [] } = EngineError.from(error);
-      if (status !== 400 || !removeAt(definition, path)) throw error;
-      notes.push(`Left out, as it is not supported here: [${path.join('.')}].`);
+      const refusal = EngineError.from(error);
+      const left = refusal.status === 400 && refusal.path ? leaveOut(definition, refusal) : undefined;
+      if (left === undefined) throw error;
+      notes.push(`Left out of the mapping, as it is not supported here: [${left}].`);
     }
   }
 }

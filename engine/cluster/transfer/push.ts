@@ -3,7 +3,7 @@ import { badRequest, EngineError } from '../../protocol/errors.ts';
 import { ask, failureOf, pathTo, type Located } from '../endpoint.ts';
 import { adaptToCluster } from './cluster-mapping.ts';
 import { copyDocuments, type Watch } from './copy.ts';
-import { readDefinition, readTwins, type Definition } from './definition.ts';
+import { mapKeywordTwins, readDefinition, type Definition } from './definition.ts';
 import { retrying } from './retry.ts';
 import { findUnfit } from './unfit.ts';
 
@@ -59,7 +59,7 @@ async function prepare(from: Located, { server, shards, anyway, signal }: PushOp
   const { definition, indices, shards: localShards } = await readDefinition(from, signal);
   if (indices.length !== 1)
     throw badRequest(`[${from.index}] must name one index, and names ${indices.length}`);
-  const notes = adaptToCluster(definition, await readTwins(from, definition), server);
+  const notes = adaptToCluster(definition, await mapKeywordTwins(from, definition), server);
   definition.settings.number_of_shards = shards ?? (localShards > 1 ? localShards : undefined);
   const unfit = await findUnfit(from, definition, signal);
   const blocking = unfit.filter(({ setAside }) => !anyway || !setAside);
