@@ -19,6 +19,7 @@ export const LIMITS = {
   scriptDepth: { most: 500, of: 'levels in a script' },
   scriptSteps: { most: 100_000_000, of: 'steps in one run of a script' },
   scriptText: { most: 16 * MiB, of: 'characters in a string that a script makes' },
+  scriptDigits: { most: 2000, of: 'digits in a BigDecimal' },
   scriptMemory: { most: 1024 * MiB, of: 'bytes of memory for a script' },
   emittedValues: { most: 100, of: 'values from a runtime field for one document' },
   openScrolls: { most: 500, of: 'open scrolls and points in time' },

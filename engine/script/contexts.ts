@@ -49,7 +49,11 @@ export const CONTEXTS: Readonly<Record<ContextName, Context>> = {
   number_sort: { variables: SCORED, returns: 'double' },
   string_sort: { variables: SCORED, returns: 'def' },
   field: { variables: SCORED, returns: 'def' },
-  runtime_field: { variables: { ...DOCUMENT, '#emitter': 'Emitter' }, returns: 'void' },
+  runtime_field: {
+    variables: { ...DOCUMENT, '#emitter': 'Emitter' },
+    returns: 'void',
+    imports: 'NamedGroupExtractor',
+  },
   terms_set: { variables: { ...DOCUMENT, params: 'Map' }, returns: 'def' },
   bucket_script: { variables: { params: 'Map' }, returns: 'Number' },
   bucket_selector: { variables: { params: 'Map' }, returns: 'boolean' },

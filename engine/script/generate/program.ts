@@ -5,7 +5,7 @@ import { startRun } from '../runtime/meter.ts';
 import { CompileFault, type ExpressionOf, type FunctionDeclaration, type Program } from '../syntax/tree.ts';
 import { BARE } from './conversions.ts';
 import { declareBound } from './fields.ts';
-import { block, functionBody, initialize, step } from './statements.ts';
+import { alwaysReturns, block, functionBody, initialize, step } from './statements.ts';
 import { typeNamed, Unit, type Binding } from './unit.ts';
 
 /** Turns whatever a run throws into the error to report. `at` is the offset that the run had reached. */
@@ -45,6 +45,9 @@ function userFunctions(unit: Unit, declarations: readonly FunctionDeclaration[])
     const { name, parameters, at } = declaration;
     const key = `${name}/${parameters.length}`;
     if (unit.functions.has(key)) throw new CompileFault(`the function [${name}] is already defined`, at);
+    if (declaration.type !== 'void' && !alwaysReturns(declaration.body)) {
+      throw new CompileFault(`the function [${name}] can end without returning a value`, at);
+    }
     const code = unit.freshName();
     unit.functions.set(key, { code, returns: returnsOf(declaration), parameters: parameters.map(typeNamed) });
     return code;

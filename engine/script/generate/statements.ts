@@ -70,6 +70,24 @@ function statement(unit: Unit, node: Statement, last: boolean): string {
   }
 }
 
+/** Whether no path runs off the end of these statements without a result. */
+export function alwaysReturns(body: readonly (Statement | undefined)[]): boolean {
+  const node = body.at(-1);
+  switch (node?.kind) {
+    case 'block':
+      return alwaysReturns(node.body);
+    case 'if':
+      return alwaysReturns([node.yes]) && alwaysReturns([node.no]);
+    case 'try':
+      return [node, ...node.handlers].every((part) => alwaysReturns(part.body));
+    case 'for':
+    case 'do':
+      return !node.test || node.test.kind === 'literal';
+    default:
+      return node?.kind === 'return' || node?.kind === 'throw' || node?.kind === 'expression';
+  }
+}
+
 const HAS_EFFECT: readonly Expression['kind'][] = ['assign', 'call', 'method', 'new'];
 
 function expressionStatement(unit: Unit, node: Expression, last: boolean): string {

@@ -2,10 +2,14 @@ import { didYouMean } from '../../protocol/suggestions.ts';
 import { isPrimitive } from '../runtime/arithmetic.ts';
 import type { Type } from '../syntax/tree.ts';
 import { COLLECTION_CLASSES } from './collections.ts';
+import { DECIMAL_CLASSES } from './decimals.ts';
 import type { ClassDefinition, Members } from './definition.ts';
 import { DOCUMENT_CLASSES } from './documents.ts';
+import { ENUM } from './enums.ts';
+import { EXTRACTOR } from './extractors.ts';
 import { MAP_CLASSES } from './maps.ts';
 import { MOVING_FUNCTIONS } from './moving-functions.ts';
+import { CIDR } from './networks.ts';
 import { NUMBER_CLASSES } from './numbers.ts';
 import { OBJECT_CLASSES } from './objects.ts';
 import { REGEX_CLASSES } from './regex.ts';
@@ -36,6 +40,7 @@ const DEFINITIONS = new Map<string, ClassDefinition>(
   [
     ...OBJECT_CLASSES,
     ...NUMBER_CLASSES,
+    ...DECIMAL_CLASSES,
     ...STRING_CLASSES,
     ...REGEX_CLASSES,
     ...COLLECTION_CLASSES,
@@ -44,6 +49,9 @@ const DEFINITIONS = new Map<string, ClassDefinition>(
     ...TIME_CLASSES,
     ...TIME_UNIT_CLASSES,
     ...DOCUMENT_CLASSES,
+    CIDR,
+    ENUM,
+    EXTRACTOR,
     MOVING_FUNCTIONS,
     SCORE_FUNCTIONS,
   ].flatMap((definition) =>

@@ -16,12 +16,14 @@ import {
   setOf,
   sizeOf,
   sorted,
+  subList,
   type Collection,
 } from '../runtime/collections.ts';
-import { checkIndex, checkRange } from '../runtime/exceptions.ts';
+import { checkIndex } from '../runtime/exceptions.ts';
 import { HashMap, JavaMap, TreeMap, type MapView } from '../runtime/maps.ts';
-import { compare, equals, JavaArray, joinTexts, textOf, type Lambda, type Value } from '../runtime/values.ts';
+import { equals, JavaArray, joinTexts, textOf, type Lambda, type Value } from '../runtime/values.ts';
 import { defineClass, type Members } from './definition.ts';
+import { NATURAL, reversed } from './objects.ts';
 import { Stream } from './streams.ts';
 
 const ITERATOR = defineClass<JavaIterator>({
@@ -86,10 +88,7 @@ const LIST = defineClass<Value[]>({
     'int indexOf(def)': indexOf,
     'int lastIndexOf(def)': (self, item: Value) =>
       itemsOf(self).findLastIndex((other) => equals(item, other)),
-    'List subList(int, int)': (self, from: number, to: number) => (
-      checkRange(from, to, self.length),
-      itemsOf(self.slice(from, to))
-    ),
+    'List subList(int, int)': subList,
     'void sort(def)': (self, comparator: Value) => replaceItems(self, sorted(self, comparator)),
     'void replaceAll(Function)': (self, change: Lambda) =>
       replaceItems(
@@ -181,7 +180,7 @@ const COLLECTIONS = defineClass({
       itemsOf(items).filter((other) => equals(item, other)).length,
     'boolean disjoint(Collection, Collection)': (a: Collection, b: Collection) =>
       !itemsOf(a).some((item) => contains(b, item)),
-    'Function reverseOrder()': () => (a: Value, b: Value) => compare(b, a),
+    'Function reverseOrder()': () => reversed(NATURAL),
     'List emptyList()': () => [],
     'Set emptySet()': () => setOf([]),
     'Map emptyMap()': () => new HashMap(),

@@ -1,14 +1,10 @@
 import { numberFormat } from '../../mapping/number-format.ts';
 import {
-  addLongs,
   convertNumber,
-  divideLongs,
   doubleToLong,
   LONG_MAX,
   LONG_MIN,
-  multiplyLongs,
   OPERATIONS,
-  subtractLongs,
   wrapLong,
   type Long,
   type Promoted,
@@ -158,11 +154,6 @@ const AS_IN_JAVASCRIPT = [
   'tanh',
 ] as const;
 
-function floorDivide(a: Long, b: Long): Long {
-  const quotient = divideLongs(a, b);
-  return a < 0 !== b < 0 && multiplyLongs(quotient, b) !== a ? addLongs(quotient, -1) : quotient;
-}
-
 /** As in Painless, these have only their `double` forms: `Math.max(1, 2)` is 2.0. */
 const MATH = defineClass({
   name: 'Math',
@@ -184,8 +175,6 @@ const MATH = defineClass({
       Math.abs(size) * (compareNumbers(sign, 0) < 0 ? -1 : 1),
     'double toRadians(double)': (degrees: number) => degrees * (Math.PI / 180),
     'double toDegrees(double)': (radians: number) => radians * (180 / Math.PI),
-    'long floorDiv(long, long)': floorDivide,
-    'long floorMod(long, long)': (a: Long, b: Long) => subtractLongs(a, multiplyLongs(floorDivide(a, b), b)),
   },
 });
 

@@ -23,19 +23,28 @@ const OBJECTS = defineClass({
 
 const COMPARABLE = defineClass<Value>({ name: 'Comparable', methods: { 'int compareTo(def)': compare } });
 
+// A script can call any function with too few arguments, so those made here give theirs defaults.
+
+export const NATURAL: Lambda = (a = null, b = null) => compare(a, b);
+
+export function reversed(order: Lambda): Lambda {
+  return (a = null, b = null) => order(b, a);
+}
+
 /** Compares by a key. */
-export function comparing(key: Lambda, order: Lambda = compare): Lambda {
+export function comparing(key: Lambda, order = NATURAL): Lambda {
   return (a = null, b = null) => order(key(a), key(b));
 }
 
 function thenComparing(first: Lambda, second: Lambda): Lambda {
-  return (a, b) => asOrder(first)(a, b) || second(a, b);
+  return (a = null, b = null) => asOrder(first)(a, b) || second(a, b);
 }
 
 const thenByKey = (first: Lambda, key: Lambda, order?: Lambda) => thenComparing(first, comparing(key, order));
 
 function nullsAt(end: number, order: Lambda): Lambda {
-  return (a, b) => (a === null || b === null ? end * (Number(a === null) - Number(b === null)) : order(a, b));
+  return (a = null, b = null) =>
+    a === null || b === null ? end * (Number(a === null) - Number(b === null)) : order(a, b);
 }
 
 /** Every lambda is of this one class. */
@@ -61,7 +70,7 @@ const FUNCTION = defineClass<Lambda>({
       (self, next: Lambda) =>
       (...args: Value[]) =>
         next(self(...args)),
-    'Function reversed()': (self) => (a: Value, b: Value) => self(b, a),
+    'Function reversed()': reversed,
     'Function thenComparing(Function)': thenComparing,
     'Function thenComparing(Function, Function)': thenByKey,
     'Function thenComparingInt(Function)': thenByKey,
@@ -73,8 +82,8 @@ const FUNCTION = defineClass<Lambda>({
       () =>
       (a: Value = null) =>
         a,
-    'Function naturalOrder()': () => compare,
-    'Function reverseOrder()': () => (a: Value, b: Value) => compare(b, a),
+    'Function naturalOrder()': () => NATURAL,
+    'Function reverseOrder()': () => reversed(NATURAL),
     'Function comparing(Function)': comparing,
     'Function comparing(Function, Function)': comparing,
     'Function comparingInt(Function)': comparing,
@@ -119,4 +128,6 @@ const EXCEPTIONS = Object.entries(EXCEPTIONS_BY_PARENT).flatMap(([parent, names]
   ),
 );
 
-export const OBJECT_CLASSES = [OBJECT, OBJECTS, COMPARABLE, FUNCTION, ...EXCEPTIONS];
+const UUID = defineClass({ name: 'UUID', statics: { 'String randomUUID()': () => crypto.randomUUID() } });
+
+export const OBJECT_CLASSES = [OBJECT, UUID, OBJECTS, COMPARABLE, FUNCTION, ...EXCEPTIONS];

@@ -13,7 +13,7 @@ import {
 } from '../runtime/values.ts';
 import { defineClass } from './definition.ts';
 
-const re2 = lazyLibrary<typeof Re2>('re2js');
+export const re2 = lazyLibrary<typeof Re2>('re2js');
 
 /** Matches in linear time, so it has no lookahead and no backreferences. */
 export class Pattern implements JavaObject {

@@ -12,7 +12,7 @@ import {
   type Lambda,
   type Value,
 } from '../runtime/values.ts';
-import { itemsOf, type Collection } from '../runtime/collections.ts';
+import { itemsOf, present, type Collection } from '../runtime/collections.ts';
 import { constants, defineClass, type Members } from './definition.ts';
 import { replaceMatches, type Pattern } from './regex.ts';
 import { formatText } from './string-format.ts';
@@ -186,6 +186,25 @@ const STRING_BUILDER = defineClass<StringBuilder>({
   },
 });
 
+function tokenizer(text: string, separators = ' \t\n\r\f') {
+  spend(text.length * (1 + (separators.length >> 4)));
+  const marked = Array.from(text, (character) =>
+    separators.includes(character) ? separators[0] : character,
+  );
+  const rest = marked.join('').split(separators[0]).filter(Boolean).reverse();
+  return { javaClass: 'StringTokenizer', rest, toString: () => text };
+}
+
+const STRING_TOKENIZER = defineClass<ReturnType<typeof tokenizer>>({
+  name: 'StringTokenizer',
+  methods: {
+    'boolean hasMoreTokens()': ({ rest }) => rest.length > 0,
+    'int countTokens()': ({ rest }) => rest.length,
+    'String nextToken()': ({ rest }) => present(rest.pop()),
+  },
+  statics: { 'StringTokenizer new(String)': tokenizer, 'StringTokenizer new(String, String)': tokenizer },
+});
+
 const isOf = (kind: RegExp) => (code: number) =>
   code >= 0 && code <= 0x10ffff && kind.test(String.fromCodePoint(code));
 
@@ -250,4 +269,4 @@ const LOCALE = defineClass({
   },
 });
 
-export const STRING_CLASSES = [CHAR_SEQUENCE, STRING, STRING_BUILDER, CHARACTER, LOCALE];
+export const STRING_CLASSES = [CHAR_SEQUENCE, STRING, STRING_BUILDER, STRING_TOKENIZER, CHARACTER, LOCALE];

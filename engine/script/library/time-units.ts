@@ -14,35 +14,9 @@ import {
   type Unit,
 } from '../runtime/moments.ts';
 import type { JavaObject } from '../runtime/values.ts';
-import { constants, defineClass } from './definition.ts';
+import { defineClass } from './definition.ts';
+import { enumOf, type Constant } from './enums.ts';
 import type { Locale } from './strings.ts';
-
-/** A constant of one of Java's enums, and what it stands for. */
-export interface Constant<Meaning> extends JavaObject {
-  readonly ordinal: number;
-  readonly meaning: Meaning;
-}
-
-function enumOf<Meaning>(javaClass: string, meanings: Readonly<Record<string, Meaning>>) {
-  const constantOf = ([name, meaning]: [string, Meaning], ordinal: number): Constant<Meaning> => ({
-    javaClass,
-    ordinal,
-    meaning,
-    toString: () => name,
-    compareTo: (other: Constant<Meaning>) => ordinal - other.ordinal,
-  });
-  const values = Object.entries(meanings).map(constantOf);
-  return {
-    values,
-    statics: constants(javaClass, Object.fromEntries(values.map((value) => [value.toString(), value]))),
-  };
-}
-
-const ENUM = defineClass<Constant<unknown>>({
-  name: 'Enum',
-  extends: ['Comparable'],
-  methods: { 'String name()': (self) => self.toString(), 'int ordinal()': (self) => self.ordinal },
-});
 
 /** `DayOfWeek` or `Month`. Each constant means a day that falls on it, which `letter` formats. */
 function cycleOf(name: string, names: string, letter: string, dayOf: (ordinal: number) => number) {
@@ -102,14 +76,20 @@ const CHRONO_UNIT = defineClass<Constant<Unit>>({
   statics: enumOf<Unit>('ChronoUnit', UNITS).statics,
 });
 
-const FIELDS = [
-  defineClass({
-    name: 'ChronoField',
-    extends: ['Enum'],
-    statics: enumOf<TimeField>('ChronoField', TIME_FIELDS).statics,
-  }),
-  defineClass({ name: 'IsoFields', statics: enumOf<TimeField>('ChronoField', ISO_FIELDS).statics }),
-];
+const CHRONO_FIELD = defineClass({
+  name: 'ChronoField',
+  extends: ['Enum'],
+  statics: enumOf<TimeField>('ChronoField', TIME_FIELDS).statics,
+});
+
+const isoFields = enumOf<TimeField>('ChronoField', ISO_FIELDS);
+const [, week, weekYear] = isoFields.values;
+
+const WEEK_FIELDS = defineClass({
+  name: 'WeekFields',
+  methods: { 'ChronoField weekOfWeekBasedYear()': () => week, 'ChronoField weekBasedYear()': () => weekYear },
+  statics: { 'WeekFields ISO': () => ({ javaClass: 'WeekFields', toString: () => 'ISO' }) },
+});
 
 export interface Adjuster extends JavaObject {
   readonly adjust: (moment: Moment) => Moment;
@@ -272,12 +252,13 @@ const PERIOD = defineClass<Period>({
 });
 
 export const TIME_UNIT_CLASSES = [
-  ENUM,
   DAYS_OF_WEEK.definition,
   MONTHS.definition,
   TEXT_STYLE,
   CHRONO_UNIT,
-  ...FIELDS,
+  CHRONO_FIELD,
+  defineClass({ name: 'IsoFields', statics: isoFields.statics }),
+  WEEK_FIELDS,
   ADJUSTERS,
   ZONE_ID,
   DURATION,

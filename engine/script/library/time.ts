@@ -21,15 +21,8 @@ import {
   type Formatter,
 } from './date-formatters.ts';
 import { defineClass, type Members } from './definition.ts';
-import {
-  DAYS_OF_WEEK,
-  lengthOfMonth,
-  MONTHS,
-  NAMED_UNITS,
-  ZoneId,
-  type Adjuster,
-  type Constant,
-} from './time-units.ts';
+import type { Constant } from './enums.ts';
+import { DAYS_OF_WEEK, lengthOfMonth, MONTHS, NAMED_UNITS, ZoneId, type Adjuster } from './time-units.ts';
 
 type Parts = readonly (readonly [getter: string, wither: string, field: TimeField])[];
 

@@ -1,5 +1,5 @@
 import { asOrder, expected } from './callbacks.ts';
-import { checkIndex, raise } from './exceptions.ts';
+import { checkIndex, checkRange, raise } from './exceptions.ts';
 import { HashMap, JavaMap, MapView, type Entry } from './maps.ts';
 import { spend } from './meter.ts';
 import { equals, JavaArray, type JavaObject, type Lambda, type Value } from './values.ts';
@@ -45,7 +45,25 @@ export function contains(collection: Collection, item: Value): boolean {
   return indexOf(iterate(collection), item) >= 0;
 }
 
+/** Where each sublist came from. It is a copy, but sorting, filtering or clearing it reaches its list. */
+const origins = new WeakMap<Value[], { list: Value[]; from: number }>();
+
+export function subList(list: Value[], from: number, to: number): Value[] {
+  checkRange(from, to, list.length);
+  const part = itemsOf(list.slice(from, to));
+  origins.set(part, { list, from });
+  return part;
+}
+
 export function replaceItems(list: Value[], items: Value[]): void {
+  const origin = origins.get(list);
+  if (origin) {
+    const whole = itemsOf(origin.list);
+    replaceItems(
+      origin.list,
+      whole.slice(0, origin.from).concat(items, whole.slice(origin.from + list.length)),
+    );
+  }
   list.length = 0;
   for (const item of items) list.push(item);
 }

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { compileScript, doubleArray, mapFromJson, toJson, toNumber } from '../../../engine/script/compile.ts';
+import { Emitter } from '../../../engine/script/library/documents.ts';
 import { documentsOf, execute, RECORDED } from './scripts.ts';
 
 test.each(RECORDED.filter((each) => 'gives' in each))(
@@ -81,4 +82,24 @@ test('pipelines and updates pass their variables', () => {
   const ctx = mapFromJson({ _source: { n: 1, tags: [] } });
   compileScript({ source: "ctx._source.n++; ctx._source.tags.add('x')" }, 'update').bind()(ctx);
   expect(toJson(ctx)).toEqual({ _source: { n: 2, tags: ['x'] } });
+});
+
+const LINE = '10.1.2.3 - ann [05/Jan/2024:10:00:00 +0100] "GET /a?b=1 HTTP/1.1" 404 12';
+
+test.each([
+  [`emit(grok('%{COMMONAPACHELOG}').extract(params.line).request)`, ['/a?b=1']],
+  [
+    `def m = grok('%{IP:ip} .*" %{INT:status:int}').extract(params.line); emit(m.ip); emit(m.status / 100)`,
+    ['10.1.2.3', 4],
+  ],
+  [
+    `emit(dissect('%{} %{?ident} %{user} [%{at}] %{rest}').extract(params.line).at)`,
+    ['05/Jan/2024:10:00:00 +0100'],
+  ],
+  [`emit(dissect('%{a}|%{b}').extract(params.line)?.a ?: 'no match')`, ['no match']],
+  [`for (ip in ['10.255.0.1', '11.0.0.0']) emit(new CIDR('10.0.0.0/8').contains(ip))`, [true, false]],
+])('the runtime field %s emits its values', (source, expected) => {
+  const emitter = new Emitter();
+  compileScript({ source, params: { line: LINE } }, 'runtime_field').bind(documents)(0, emitter);
+  expect(emitter.values).toEqual(expected);
 });
