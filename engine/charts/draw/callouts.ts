@@ -6,7 +6,7 @@ import { listOf, objectOf, textOf } from '../answer/tree.ts';
 import { spellOut } from '../answer/wording.ts';
 import type { Point } from './axes.ts';
 import type { Page } from './page.ts';
-import { rectangle, type Box } from './text.ts';
+import { overlap, rectangle, type Box } from './text.ts';
 
 /** A bucket that a pipeline beside its aggregation points at. */
 export interface Callout {
@@ -46,9 +46,6 @@ export function calloutsOf(frame: Frame): Callout[] {
     });
   });
 }
-
-const overlap = (a: Box, b: Box) =>
-  Math.abs(a.y - b.y) < a.height && a.x < b.x + b.width && b.x < a.x + a.width;
 
 /** Rings each point, and writes its label in a tag that stays within `box` and clear of the other tags. */
 export function drawCallouts(

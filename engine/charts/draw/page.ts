@@ -55,7 +55,8 @@ const NOTE = { size: 11, lines: 4 };
 
 /** A chart in the making. The title, the legend and the notes each take their room from `area`. */
 export class Page {
-  readonly chart: Chart;
+  /** A type of chart that is a reshaped form of another puts the reshaped chart here. */
+  chart: Chart;
   readonly look: Look;
   readonly theme: Theme;
   readonly text: Lettering;

@@ -58,7 +58,8 @@ export interface PlotOptions {
 /** Measures within this factor of each other share an axis. */
 const SAME_SCALE = 6;
 
-const REST: Key = { id: 'other', label: 'Other', value: null, otherThan: [], bucket: {} };
+/** The buckets that did not fit, added up. */
+export const REST: Key = { id: 'other', label: 'Other', value: null, otherThan: [], bucket: {} };
 
 export function plotOf(chart: Chart, options: PlotOptions): Plot {
   const { frame } = chart;

@@ -35,7 +35,9 @@ export interface SeriesStyle {
   readonly colors?: readonly string[];
   /** Draws each bar within a track that reaches this value. */
   readonly goal?: number;
+  /** Which dimension runs along the axis, and whether all the others make small multiples. */
   readonly along?: number;
+  readonly unsplit?: boolean;
 }
 
 /** Bars thinner than this many pixels are drawn as one outline. */
@@ -47,7 +49,7 @@ export function drawSeries(page: Page, style: SeriesStyle = {}): Drawing {
   const { chart, theme, area } = page;
   const horizontal = chart.type === 'row';
   const plot = plotOf(chart, {
-    series: theme.palette.length,
+    series: style.unsplit ? 0 : theme.palette.length,
     facets: mostFacets(area),
     secondAxis: !horizontal,
     along: style.along,

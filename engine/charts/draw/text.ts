@@ -106,3 +106,7 @@ export class Lettering {
 export function rectangle(shape: Box, fill: string, radius = 0): Graphic {
   return { type: 'rect', silent: true, shape: { ...shape, r: radius }, style: { fill } };
 }
+
+export function overlap(a: Box, b: Box): boolean {
+  return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+}
