@@ -1,7 +1,6 @@
-import { rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, extname, join } from 'node:path';
 import { dialog, type BrowserWindow } from 'electron';
-import { describeFileError } from '../engine/api/files.ts';
+import { writeWhole } from '../engine/api/write-whole.ts';
 import { DATA_EXTENSIONS } from '../engine/protocol/imports.ts';
 
 const ALL_FILES = { name: 'All files', extensions: ['*'] };
@@ -36,17 +35,5 @@ export class Dialogs {
     this.#folder = dirname(filePath);
     await writeWhole(filePath, content);
     return true;
-  }
-}
-
-/** A write that fails leaves the file that was there. */
-async function writeWhole(path: string, content: Uint8Array): Promise<void> {
-  const draft = join(dirname(path), `.aggscope-${crypto.randomUUID()}`);
-  try {
-    await writeFile(draft, content, { flush: true });
-    await rename(draft, path);
-  } catch (cause) {
-    await rm(draft, { force: true });
-    throw new Error(`cannot write [${path}]: ${describeFileError(cause)}`, { cause });
   }
 }

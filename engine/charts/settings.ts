@@ -27,6 +27,9 @@ export const STACKINGS = { grouped: 'Grouped', stacked: 'Stacked', share: 'Share
 
 export type Stacking = keyof typeof STACKINGS;
 
+/** Of a picture's width and height in pixels, and of its scale. */
+export const PICTURE_LIMITS = { least: 240, most: 8000, scale: 4 };
+
 /** What the user changed about one chart. A choice that no longer fits the answer is passed over. */
 export type PanelSettings = {
   readonly type?: ChartType;

@@ -16,9 +16,6 @@ export interface Sheet {
   readonly caption?: string;
 }
 
-/** Of a picture's width and height in pixels, and of its scale. */
-export const PICTURE_LIMITS = { least: 240, most: 8000, scale: 4 };
-
 /** The width from which two charts stand side by side. */
 const TWO_COLUMNS = 1100;
 

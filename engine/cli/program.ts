@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { defaultDataDir } from '../api/data-dir.ts';
 import { benchCommand } from './commands/bench.ts';
+import { chartCommand } from './commands/chart.ts';
 import { importCommand } from './commands/import.ts';
 import { openCommand } from './commands/open.ts';
 import { pushCommand } from './commands/push.ts';
@@ -10,7 +11,15 @@ import { serveCommand } from './commands/serve.ts';
 import { printable } from './terminal.ts';
 
 /** Every start loads each of these files, so they import what is heavy only once they run. */
-const COMMANDS = [openCommand, importCommand, searchCommand, serveCommand, pushCommand, benchCommand];
+const COMMANDS = [
+  openCommand,
+  importCommand,
+  searchCommand,
+  chartCommand,
+  serveCommand,
+  pushCommand,
+  benchCommand,
+];
 
 export async function run(argv: readonly string[]): Promise<void> {
   const program = new Command('aggscope').description(manifest.description).version(manifest.version);

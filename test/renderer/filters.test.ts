@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { describeQuery, instantOf } from '../../engine/charts/format/queries.ts';
 import { scopeOfPick, withBrush, withPick } from '../../renderer/features/answer/picks.ts';
 import {
   addClause,
@@ -8,9 +9,8 @@ import {
   removeClause,
   toggleClause,
 } from '../../renderer/features/filters/clauses.ts';
-import { describeQuery } from '../../renderer/features/filters/describe.ts';
 import { searchOf, setSearch } from '../../renderer/features/filters/search.ts';
-import { instantOf, setZone, timeBounds, zoneOf } from '../../renderer/features/filters/time.ts';
+import { setZone, timeBounds, zoneOf } from '../../renderer/features/filters/time.ts';
 import { mendIntervals } from '../../renderer/features/filters/zoom.ts';
 import { requestOf } from '../../renderer/features/request/parse.ts';
 

@@ -15,17 +15,33 @@ import { valueText } from './tooltip.ts';
 import { middleOf } from './track.ts';
 
 /** Turns a metric's several values into rows, along a new innermost dimension. */
-function unfold(chart: Chart, title: string, scale: Dimension['scale'], labelOf: (part: number) => string): Chart {
+function unfold(
+  chart: Chart,
+  title: string,
+  scale: Dimension['scale'],
+  labelOf: (part: number) => string,
+): Chart {
   const { frame, measures } = chart;
   const keys = measures.map(({ part }): Key => {
     const at = Number(part);
     return { id: String(at), label: labelOf(at), value: at, span: [at, at], bucket: {} };
   });
-  const rows = frame.rows.flatMap((parent) => keys.map((key, at): Row => ({ index: parent.index * keys.length + at, parent, keys: [...parent.keys, key], result: {} })));
+  const rows = frame.rows.flatMap((parent) =>
+    keys.map((key, at): Row => ({
+      index: parent.index * keys.length + at,
+      parent,
+      keys: [...parent.keys, key],
+      result: {},
+    })),
+  );
   const values = frame.rows.flatMap(({ index }) => measures.map((measure) => measure.values[index]));
   const measure: Measure = { ...measures[0], title: measuresTitle(measures), part: undefined, values };
   const dimensions = [...frame.dimensions, { node: measures[0].node!, title, scale }];
-  return { ...chart, measures: [measure], frame: { ...frame, parent: frame, node: undefined, dimensions, rows, measures: [measure] } };
+  return {
+    ...chart,
+    measures: [measure],
+    frame: { ...frame, parent: frame, node: undefined, dimensions, rows, measures: [measure] },
+  };
 }
 
 /** Each percentile's value against its per cent, with a line for each group. */
@@ -41,7 +57,9 @@ export function drawAttainment(page: Page): Drawing {
   const field = fieldOf(chart.measures[0].node!) ?? 'limit';
   const grouped = chart.frame.dimensions.length > 0;
   page.chart = { ...(grouped ? chart : unfold(chart, field, 'ordered', limit)), type: 'row' };
-  const shades = chart.measures.map((_, at) => blend(theme.ramp, 0.9 - (0.6 * at) / Math.max(chart.measures.length - 1, 1)));
+  const shades = chart.measures.map((_, at) =>
+    blend(theme.ramp, 0.9 - (0.6 * at) / Math.max(chart.measures.length - 1, 1)),
+  );
   return drawSeries(page, { goal: 100, colors: grouped && shades.length > 1 ? shades : undefined });
 }
 
@@ -52,13 +70,17 @@ function spreadPainter({ chart }: Page, plot: Plot, horizontal: boolean, marks: 
     horizontal,
     marks,
     values: ({ series }) => {
-      const [least, most] = extentOf(series.flatMap(({ values }) => values.filter((value) => !settings.log || (value ?? 0) > 0)));
+      const [least, most] = extentOf(
+        series.flatMap(({ values }) => values.filter((value) => !settings.log || (value ?? 0) > 0)),
+      );
       const extent: Extent = !settings.log && least > 0 && least < most / 2 ? [0, most] : [least, most];
       return [{ title: measuresTitle(measures), extent, writer: writerOf(chart, measures[0]), whole: false }];
     },
     tooltip: ({ label, series }, slot) => ({
       heading: [label, plot.slots[slot].label].filter(Boolean).join(' › '),
-      lines: series.toReversed().map(({ measure, rows }) => ({ label: measure.title, value: valueText(chart, measure, rows[slot]) })),
+      lines: series
+        .toReversed()
+        .map(({ measure, rows }) => ({ label: measure.title, value: valueText(chart, measure, rows[slot]) })),
     }),
   };
 }
@@ -73,7 +95,9 @@ const BOXPLOT_ORDER = ['min', 'lower', 'q1', 'q2', 'q3', 'upper', 'max'];
 /** From the least to the most. */
 function ascending({ frame, measures, panel }: Chart): readonly Measure[] {
   if (!panel.subject) return rangeOf(frame, measures[0]) ?? measures;
-  return measures.toSorted((a, b) => BOXPLOT_ORDER.indexOf(a.part ?? '') - BOXPLOT_ORDER.indexOf(b.part ?? ''));
+  return measures.toSorted(
+    (a, b) => BOXPLOT_ORDER.indexOf(a.part ?? '') - BOXPLOT_ORDER.indexOf(b.part ?? ''),
+  );
 }
 
 /** A line for the middle value, in bands that grow paler with their distance from it. */
@@ -88,8 +112,17 @@ export function drawBands(page: Page): Drawing {
   // Bands as far above the middle as below it share a shade and an entry in the legend.
   const bands = Array.from({ length: reach }, (_, at) => {
     const [low, high] = [Math.max(middle - at - 1, 0), Math.min(middle + at + 1, measures.length - 1)];
-    const color = blend([theme.palette[0], theme.background], reach === 1 ? 0.75 : 0.5 + (0.34 * at) / (reach - 1));
-    return { id: `band ${at}`, label: `${shortName(measures[low])} – ${shortName(measures[high])}`, color, low, high };
+    const color = blend(
+      [theme.palette[0], theme.background],
+      reach === 1 ? 0.75 : 0.5 + (0.34 * at) / (reach - 1),
+    );
+    return {
+      id: `band ${at}`,
+      label: `${shortName(measures[low])} – ${shortName(measures[high])}`,
+      color,
+      low,
+      high,
+    };
   });
   const line = { id: 'middle', label: shortName(measures[middle]), color: theme.ramp[4], line: true };
   page.note(plot.notes);
@@ -116,7 +149,8 @@ export function drawBoxes(page: Page): Drawing {
   const measures = ascending(chart);
   const lone: Dimension = { node: measures[0].node!, title: '', scale: 'category' };
   const only = { ...chart.frame.rows[0], keys: [{ id: '', label: 'All', value: null, bucket: {} }] };
-  const frame = chart.frame.dimensions.length > 0 ? chart.frame : { ...chart.frame, dimensions: [lone], rows: [only] };
+  const frame =
+    chart.frame.dimensions.length > 0 ? chart.frame : { ...chart.frame, dimensions: [lone], rows: [only] };
   page.chart = { ...chart, frame, measures };
   const horizontal = frame !== chart.frame || chart.types.indexOf('row') < chart.types.indexOf('bar');
   const plot = plotOf(page.chart, {
@@ -130,10 +164,18 @@ export function drawBoxes(page: Page): Drawing {
   const fenced = measures.filter(({ part }) => part === 'lower' || part === 'upper');
   const whiskers = fenced.length === 2 ? fenced : [measures[0], measures[measures.length - 1]];
   const five = [whiskers[0], ...(quartilesOf(measures) ?? []), whiskers[1]];
-  const reach = fenced.length === 2 ? '1.5 times the box, and dots mark the extremes beyond' : whiskers.map(shortName).join(' and ');
-  page.note([`Boxes span the quartiles, around the median. Whiskers reach ${fenced.length === 2 ? 'up to ' : ''}${reach}.`, ...plot.notes]);
+  const reach =
+    fenced.length === 2
+      ? '1.5 times the box, and dots mark the extremes beyond'
+      : whiskers.map(shortName).join(' and ');
+  page.note([
+    `Boxes span the quartiles, around the median. Whiskers reach ${fenced.length === 2 ? 'up to ' : ''}${reach}.`,
+    ...plot.notes,
+  ]);
   const marks = ({ series }: Facet, stage: Stage) => {
-    const shapes = series[0].rows.flatMap((row, slot) => (row ? boxShapes(page, stage, slot, row, five) : []));
+    const shapes = series[0].rows.flatMap((row, slot) =>
+      row ? boxShapes(page, stage, slot, row, five) : [],
+    );
     return [inkSeries({ name: 'boxes', color: page.theme.palette[0], axis: 0 }, shapes)];
   };
   return drawFacets(page, plot, spreadPainter(page, plot, horizontal, marks));
@@ -151,7 +193,9 @@ function boxShapes(page: Page, stage: Stage, slot: number, row: Row, five: reado
     const [[x1, y1], [x2, y2]] = [project(stage, ...from), project(stage, ...to)];
     return { type: 'line', shape: { x1, y1, x2, y2 }, style: { stroke: color, lineWidth } };
   };
-  const beyond = chart.measures.map((measure) => amountOf(measure, row) ?? median).filter((value) => value < low || value > high);
+  const beyond = chart.measures
+    .map((measure) => amountOf(measure, row) ?? median)
+    .filter((value) => value < low || value > high);
   const children = [
     line([middle, low], [middle, high]),
     ...[low, high].map((end) => line([middle - half / 2, end], [middle + half / 2, end])),

@@ -34,7 +34,12 @@ const DRAWERS: Record<ChartType, (page: Page) => Drawing | Promise<Drawing>> = {
 export async function drawChart(chart: Chart, look: Look): Promise<Drawing> {
   const page = new Page(chart, look);
   const { rows } = drawnRows(chart);
-  if (rows.length === 0) return page.blank(chart.frame.holds === 'buckets' ? 'The answer has no buckets.' : 'No documents match.');
-  const valued = chart.measures.some(({ values }) => rows.some(({ index }) => (values[index] ?? null) !== null));
-  return valued || chart.type === 'tiles' ? DRAWERS[chart.type](page) : page.blank('No document has a value for this.');
+  if (rows.length === 0)
+    return page.blank(chart.frame.holds === 'buckets' ? 'The answer has no buckets.' : 'No documents match.');
+  const valued = chart.measures.some(({ values }) =>
+    rows.some(({ index }) => (values[index] ?? null) !== null),
+  );
+  return valued || chart.type === 'tiles'
+    ? DRAWERS[chart.type](page)
+    : page.blank('No document has a value for this.');
 }

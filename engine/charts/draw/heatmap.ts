@@ -41,44 +41,87 @@ export function drawHeatmap(page: Page): Drawing {
   const sideOf = (at: number, fitting: number, most: number): Side => {
     const dimension = frame.dimensions[at];
     const all = keysAlong(frame, rows, at);
-    const keys = all.slice(0, Math.max(Math.floor(isContinuous(dimension) ? most : Math.min(fitting, most)), 1));
-    if (keys.length < all.length) notes.push(`Showing ${fullNumber(keys.length)} of ${fullNumber(all.length)} values of ${dimension.title}.`);
-    return { dimension, keys, title: at === along ? keyTitle(chart, dimension) : chart.settings.valueTitle || dimension.title };
+    const keys = all.slice(
+      0,
+      Math.max(Math.floor(isContinuous(dimension) ? most : Math.min(fitting, most)), 1),
+    );
+    if (keys.length < all.length)
+      notes.push(
+        `Showing ${fullNumber(keys.length)} of ${fullNumber(all.length)} values of ${dimension.title}.`,
+      );
+    return {
+      dimension,
+      keys,
+      title: at === along ? keyTitle(chart, dimension) : chart.settings.valueTitle || dimension.title,
+    };
   };
   const down = sideOf(1 - along, (area.height - 130) / LEAST.height, area.height);
   const across = sideOf(along, (area.width - 160) / LEAST.width, MOST_CELLS / down.keys.length);
   const [columns, lines] = [across, down].map(({ keys }) => new Map(keys.map(({ id }, at) => [id, at])));
   const cells = rows.flatMap((row) => {
-    const [column, line, value] = [columns.get(row.keys[along].id), lines.get(row.keys[1 - along].id), amountOf(measures[0], row)];
-    return column === undefined || line === undefined || value === null ? [] : [{ column, line, value, ref: page.rowTarget(row) }];
+    const [column, line, value] = [
+      columns.get(row.keys[along].id),
+      lines.get(row.keys[1 - along].id),
+      amountOf(measures[0], row),
+    ];
+    return column === undefined || line === undefined || value === null
+      ? []
+      : [{ column, line, value, ref: page.rowTarget(row) }];
   });
   page.note([...notes, ...firstOnly(measures)]);
-  return drawCells(page, across, down, cells, shadingOf(page, measures[0], cells.map(({ value }) => value)));
+  return drawCells(
+    page,
+    across,
+    down,
+    cells,
+    shadingOf(
+      page,
+      measures[0],
+      cells.map(({ value }) => value),
+    ),
+  );
 }
 
-export const firstOnly = (measures: readonly Measure[]) => (measures.length > 1 ? [`Only “${measures[0].title}” is drawn.`] : []);
+export const firstOnly = (measures: readonly Measure[]) =>
+  measures.length > 1 ? [`Only “${measures[0].title}” is drawn.`] : [];
 
 /** Filters against filters, or fields against fields. */
 export function drawMatrix(page: Page): Drawing {
   const { frame, measures } = page.chart;
   const node = frame.node!;
   const correlations = frame.holds === 'fields';
-  const all = correlations ? frame.measures[0].values.map(String).sort() : Object.keys(objectOf(node.options.filters));
+  const all = correlations
+    ? frame.measures[0].values.map(String).sort()
+    : Object.keys(objectOf(node.options.filters));
   const names = all.slice(0, Math.max(Math.floor((page.area.height - 130) / LEAST.height), 2));
-  const cells = frame.rows.flatMap((row) => (correlations ? correlationCells(page, names, row) : adjacencyCells(page, names, row)));
-  const cut = names.length < all.length ? [`Showing ${names.length} of ${all.length} ${correlations ? 'fields' : 'filters'}.`] : [];
+  const cells = frame.rows.flatMap((row) =>
+    correlations ? correlationCells(page, names, row) : adjacencyCells(page, names, row),
+  );
+  const cut =
+    names.length < all.length
+      ? [`Showing ${names.length} of ${all.length} ${correlations ? 'fields' : 'filters'}.`]
+      : [];
   page.note([...cut, ...(correlations ? [] : firstOnly(measures))]);
   const keys = names.map((name) => ({ id: name, label: name, value: name, bucket: {} }));
   const side: Side = { dimension: { node, title: '', scale: 'category' }, keys, title: '' };
   const shading = correlations
-    ? { ...shadingOf(page, { ...frame.measures[1], title: 'Correlation' }, [-1, 1]), write: (value: number) => value.toFixed(2).replace('-0.00', '0.00') }
-    : shadingOf(page, measures[0], cells.map(({ value }) => value));
+    ? {
+        ...shadingOf(page, { ...frame.measures[1], title: 'Correlation' }, [-1, 1]),
+        write: (value: number) => value.toFixed(2).replace('-0.00', '0.00'),
+      }
+    : shadingOf(
+        page,
+        measures[0],
+        cells.map(({ value }) => value),
+      );
   return drawCells(page, side, side, cells, shading);
 }
 
 function adjacencyCells(page: Page, names: readonly string[], row: Row): Cell[] {
   const { frame, measures } = page.chart;
-  const [first, second] = (pairOf(frame.node!.options, String(row.keys[0].value)) ?? ['', '']).map((name) => names.indexOf(name));
+  const [first, second] = (pairOf(frame.node!.options, String(row.keys[0].value)) ?? ['', '']).map((name) =>
+    names.indexOf(name),
+  );
   const value = amountOf(measures[0], row);
   if (first < 0 || second < 0 || value === null) return [];
   const cell = { column: first, line: second, value, ref: page.rowTarget(row) };
@@ -88,7 +131,11 @@ function adjacencyCells(page: Page, names: readonly string[], row: Row): Cell[] 
 function correlationCells(page: Page, names: readonly string[], row: Row): Cell[] {
   const { measures } = page.chart.frame;
   const name = String(measures[0].values[row.index]);
-  const read = (id: string) => amountOf(measures.find((measure) => measure.id === id), row);
+  const read = (id: string) =>
+    amountOf(
+      measures.find((measure) => measure.id === id),
+      row,
+    );
   return names.flatMap((other, column) => {
     const value = read(`correlation.${other}`);
     if (value === null || !names.includes(name)) return [];
@@ -101,7 +148,12 @@ function correlationCells(page: Page, names: readonly string[], row: Row): Cell[
   });
 }
 
-function pixelSpan({ extent: [from, to], spans }: Track, slot: number, start: number, length: number): Extent {
+function pixelSpan(
+  { extent: [from, to], spans }: Track,
+  slot: number,
+  start: number,
+  length: number,
+): Extent {
   const [a, b] = spans[slot].map((position) => start + ((position - from) / (to - from)) * length);
   return extentOf([a, b]);
 }
@@ -110,25 +162,61 @@ function drawCells(page: Page, across: Side, down: Side, cells: readonly Cell[],
   const placeNames = nameAxes(page, across.title, down.title);
   const { area, text } = page;
   const [columns, lines] = [across, down].map(({ dimension, keys }) => trackOf(dimension, keys));
-  const beside = labelsBeside(page, down.dimension, down.keys, lines, area.height - 50, Math.min(area.width * 0.28, 240));
+  const beside = labelsBeside(
+    page,
+    down.dimension,
+    down.keys,
+    lines,
+    area.height - 50,
+    Math.min(area.width * 0.28, 240),
+  );
   const width = area.width - beside.depth - (columns.continuous ? 14 : 0);
   const below = labelsBelow(page, across.dimension, across.keys, columns, width);
-  const box: Box = { x: area.x + beside.depth, y: area.y + 4, width, height: Math.max(area.height - below.depth - 4, 10) };
+  const box: Box = {
+    x: area.x + beside.depth,
+    y: area.y + 4,
+    width,
+    height: Math.max(area.height - below.depth - 4, 10),
+  };
   placeNames(box);
 
   // Numbers grow upwards, while a list reads downwards.
   const [top, height] = lines.continuous ? [box.y + box.height, -box.height] : [box.y, box.height];
   const size = { width: width / across.keys.length, height: box.height / down.keys.length };
   const gap = Math.min(size.width, size.height) >= 20 ? 2 : Math.min(size.width, size.height) >= 6 ? 1 : 0;
-  const labelled = size.height >= 18 && size.width >= 24 && text.widest(cells.map(({ value }) => shading.write(value))) + 8 <= size.width;
+  const labelled =
+    size.height >= 18 &&
+    size.width >= 24 &&
+    text.widest(cells.map(({ value }) => shading.write(value))) + 8 <= size.width;
   const shapes = cells.map(({ column, line, value, ref }): Shape => {
-    const [[x1, x2], [y1, y2]] = [pixelSpan(columns, column, box.x, width), pixelSpan(lines, line, top, height)];
+    const [[x1, x2], [y1, y2]] = [
+      pixelSpan(columns, column, box.x, width),
+      pixelSpan(lines, line, top, height),
+    ];
     const fill = shading.colorOf(value);
     // With no gap, cells overlap a little, or the background would show between them.
     const inset = gap > 0 ? gap : -0.5;
-    const shape = { x: x1 + gap / 2, y: y1 + gap / 2, width: x2 - x1 - inset, height: y2 - y1 - inset, r: gap > 1 ? 3 : 0 };
-    const label = labelled && { textContent: { style: text.style(shading.write(value), { color: inkOn(fill), align: 'center' }) }, textConfig: { position: 'inside' } };
-    return { element: { type: 'rect', shape, style: { fill }, emphasis: { style: { stroke: page.theme.text } }, ...label }, ref };
+    const shape = {
+      x: x1 + gap / 2,
+      y: y1 + gap / 2,
+      width: x2 - x1 - inset,
+      height: y2 - y1 - inset,
+      r: gap > 1 ? 3 : 0,
+    };
+    const label = labelled && {
+      textContent: { style: text.style(shading.write(value), { color: inkOn(fill), align: 'center' }) },
+      textConfig: { position: 'inside' },
+    };
+    return {
+      element: {
+        type: 'rect',
+        shape,
+        style: { fill },
+        emphasis: { style: { stroke: page.theme.text } },
+        ...label,
+      },
+      ref,
+    };
   });
   return page.finish({
     grid: gridOption(box),

@@ -24,7 +24,8 @@ export function shadingOf(page: Page, measure: Measure, values: readonly number[
   const log = chart.settings.log && least >= 0;
   const floor = extentOf(values.filter((value) => value > 0))[0] || 1;
   const warp = (value: number) => (log ? Math.log1p(value / floor) : value);
-  const colorAt = (share: number) => (signed ? blend(theme.diverging, share) : blend(theme.ramp, skipped + share * (1 - skipped)));
+  const colorAt = (share: number) =>
+    signed ? blend(theme.diverging, share) : blend(theme.ramp, skipped + share * (1 - skipped));
   page.ramp(log ? `${measure.title} (log scale)` : measure.title, colorAt, brief(from), brief(to));
   return {
     colorOf: (value) => colorAt(to > from ? (warp(value) - warp(from)) / (warp(to) - warp(from)) : 0.6),

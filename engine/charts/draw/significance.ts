@@ -10,11 +10,21 @@ export function drawSignificance(page: Page): Drawing {
   const { frame } = chart;
   const totals = new Map(resultsOf(frame.parent!, frame.node!).map(({ parent, result }) => [parent, result]));
   const shareOf = (count: 'doc_count' | 'bg_count', title: string): Measure => {
-    const values = frame.rows.map(({ parent, result }) => (100 * (numberOf(result[count]) ?? 0)) / (numberOf(totals.get(parent!)?.[count]) ?? 0));
+    const values = frame.rows.map(
+      ({ parent, result }) =>
+        (100 * (numberOf(result[count]) ?? 0)) / (numberOf(totals.get(parent!)?.[count]) ?? 0),
+    );
     return { id: count, title, unit: 'percent', additive: false, estimate: false, values };
   };
-  const measures = [shareOf('doc_count', 'In the matching documents'), shareOf('bg_count', 'In the background')];
+  const measures = [
+    shareOf('doc_count', 'In the matching documents'),
+    shareOf('bg_count', 'In the background'),
+  ];
   const settings = { valueTitle: 'Share of documents with the term', ...chart.settings };
   page.chart = { ...chart, type: 'row', measures, settings };
-  return drawSeries(page, { colors: [theme.palette[0], theme.other], along: frame.dimensions.length - 1, unsplit: true });
+  return drawSeries(page, {
+    colors: [theme.palette[0], theme.other],
+    along: frame.dimensions.length - 1,
+    unsplit: true,
+  });
 }

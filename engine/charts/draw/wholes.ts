@@ -25,35 +25,60 @@ function partsOf(page: Page, most: number): Part[] {
   const { chart, theme, look } = page;
   const { frame, measures } = chart;
   const { rows, notes } = drawnRows(chart);
-  const sumOf = (some: readonly Row[]) => some.reduce((sum, row) => sum + (amountOf(measures[0], row) ?? 0), 0);
+  const sumOf = (some: readonly Row[]) =>
+    some.reduce((sum, row) => sum + (amountOf(measures[0], row) ?? 0), 0);
   const total = sumOf(rows);
   let merged = 0;
 
   const nest = (within: readonly Row[], above: readonly Step[], inherited?: string): Part[] => {
     const dimension = frame.dimensions.at(above.length);
     if (!dimension) return [];
-    const all = Array.from(Map.groupBy(within, ({ keys }) => keys[above.length].id).values(), (own) => ({ key: own[0].keys[above.length], own, value: sumOf(own) }));
-    const named = all.filter(({ key, value }) => !key.otherThan && value > 0).sort((a, b) => b.value - a.value);
+    const all = Array.from(Map.groupBy(within, ({ keys }) => keys[above.length].id).values(), (own) => ({
+      key: own[0].keys[above.length],
+      own,
+      value: sumOf(own),
+    }));
+    const named = all
+      .filter(({ key, value }) => !key.otherThan && value > 0)
+      .sort((a, b) => b.value - a.value);
     const rest = [...named.slice(most), ...all.filter(({ key }) => key.otherThan)];
     merged += Math.max(named.length - most, 0);
-    const other = { key: named.length > most ? REST : (rest[0]?.key ?? REST), own: [], value: sumOf(rest.flatMap(({ own }) => own)) };
+    const other = {
+      key: named.length > most ? REST : (rest[0]?.key ?? REST),
+      own: [],
+      value: sumOf(rest.flatMap(({ own }) => own)),
+    };
     const groups = [...named.slice(0, most), ...(other.value > 0 ? [other] : [])];
-    const hues = inherited ? [] : look.colors.assign(groups.map(({ key }) => key), theme);
+    const hues = inherited
+      ? []
+      : look.colors.assign(
+          groups.map(({ key }) => key),
+          theme,
+        );
     return groups.map(({ key, own, value }, at) => {
       const steps = [...above, { dimension, key }];
       const share = PERCENT.brief(value / total);
-      const color = inherited ? blend([inherited, theme.background], key.otherThan ? 0.7 : 0.18 + (0.4 * at) / groups.length) : hues[at];
+      const color = inherited
+        ? blend([inherited, theme.background], key.otherThan ? 0.7 : 0.18 + (0.4 * at) / groups.length)
+        : hues[at];
       const lines = [
         { label: measures[0].title, value: writerOf(chart, measures[0]).full(value), color },
         { label: 'Share', value: share },
       ];
-      const ref = page.target({ steps, tooltip: () => ({ heading: steps.map((step) => step.key.label).join(' › '), lines }) });
+      const ref = page.target({
+        steps,
+        tooltip: () => ({ heading: steps.map((step) => step.key.label).join(' › '), lines }),
+      });
       return { key, value, share, color, ref, parts: nest(own, steps, color) };
     });
   };
 
   const parts = nest(rows, []);
-  page.note([...notes, ...(merged > 0 ? [`Other holds ${fullNumber(merged)} of the smallest buckets.`] : []), ...firstOnly(measures)]);
+  page.note([
+    ...notes,
+    ...(merged > 0 ? [`Other holds ${fullNumber(merged)} of the smallest buckets.`] : []),
+    ...firstOnly(measures),
+  ]);
   return parts;
 }
 
@@ -67,17 +92,26 @@ function writeTotal(page: Page, parts: readonly Part[], room: number): void {
   const { text, chart, theme } = page;
   const [x, y] = centreOf(page);
   const total = writerOf(chart, chart.measures[0]).brief(parts.reduce((sum, { value }) => sum + value, 0));
-  const style = { size: Math.round(Math.min(room / 4.5, 28)), bold: true, color: theme.text, align: 'center' } as const;
+  const style = {
+    size: Math.round(Math.min(room / 4.5, 28)),
+    bold: true,
+    color: theme.text,
+    align: 'center',
+  } as const;
   if (room < 60) return;
   page.graphics.push(
     text.place(text.fit(total, room, style), x, y - 7, style),
-    text.place(text.fit(chart.measures[0].title, room * 0.85), x, y + style.size / 2 + 4, { align: 'center' }),
+    text.place(text.fit(chart.measures[0].title, room * 0.85), x, y + style.size / 2 + 4, {
+      align: 'center',
+    }),
   );
 }
 
 function nameInLegend(page: Page, parts: readonly Part[]): void {
   const [dimension] = page.chart.frame.dimensions;
-  page.legend(parts.map(({ key, color }) => ({ id: key.id, label: key.label, color, step: { dimension, key } })));
+  page.legend(
+    parts.map(({ key, color }) => ({ id: key.id, label: key.label, color, step: { dimension, key } })),
+  );
 }
 
 export function drawPie(page: Page): Drawing {
@@ -89,7 +123,8 @@ export function drawPie(page: Page): Drawing {
   const room = Math.min(area.width / 2 - radius - 36, 220);
   writeTotal(page, parts, radius * 1.05);
   const data = parts.map(({ key, value, share, color, ref }) => {
-    const name = room - text.width(share) > 50 ? `${text.fit(key.label, room - text.width(share) - 8)}  ` : '';
+    const name =
+      room - text.width(share) > 50 ? `${text.fit(key.label, room - text.width(share) - 8)}  ` : '';
     return { name: key.id, value, ref, itemStyle: { color }, label: { formatter: () => name + share } };
   });
   const pie = {
@@ -117,9 +152,26 @@ export function drawTreemap(page: Page): Drawing {
   const pixelsEach = (area.width * area.height) / parts.reduce((sum, { value }) => sum + value, 0);
   const itemOf = ({ key, value, share, color, ref, parts: inner }: Part): object => {
     const name = text.fit(key.label, 400);
-    const label = { color: inkOn(color), show: value * pixelsEach > 1400, formatter: () => `${name}\n${brief(value)} · ${share}` };
-    const upperLabel = { show: true, height: 22, color: theme.text, fontWeight: 600, formatter: () => `${name}  ${share}` };
-    return { name, value, ref, itemStyle: { color }, label, ...(inner.length > 0 && { upperLabel, children: inner.map(itemOf) }) };
+    const label = {
+      color: inkOn(color),
+      show: value * pixelsEach > 1400,
+      formatter: () => `${name}\n${brief(value)} · ${share}`,
+    };
+    const upperLabel = {
+      show: true,
+      height: 22,
+      color: theme.text,
+      fontWeight: 600,
+      formatter: () => `${name}  ${share}`,
+    };
+    return {
+      name,
+      value,
+      ref,
+      itemStyle: { color },
+      label,
+      ...(inner.length > 0 && { upperLabel, children: inner.map(itemOf) }),
+    };
   };
   const treemap = {
     type: 'treemap',
@@ -131,7 +183,14 @@ export function drawTreemap(page: Page): Drawing {
     roam: false,
     nodeClick: false,
     breadcrumb: { show: false },
-    label: { position: 'insideTopLeft', fontSize: 12, lineHeight: 17, padding: 4, ellipsis: '…', lineOverflow: 'truncate' },
+    label: {
+      position: 'insideTopLeft',
+      fontSize: 12,
+      lineHeight: 17,
+      padding: 4,
+      ellipsis: '…',
+      lineOverflow: 'truncate',
+    },
     itemStyle: { borderColor: theme.background, gapWidth: 2, borderRadius: 2 },
     levels: [{ itemStyle: { gapWidth: chart.frame.dimensions.length > 1 ? 6 : 2 } }],
   };
@@ -151,7 +210,14 @@ export function drawSunburst(page: Page): Drawing {
     const arc = (2 * Math.PI * (hole + (depth + 0.3) * ring) * value) / total;
     const name = text.fit(key.label, ring - 10, { size: 11 });
     const label = { show: arc >= 13, color: inkOn(color), formatter: () => name };
-    return { name, value, ref, itemStyle: { color }, label, children: inner.map((part) => itemOf(part, depth + 1)) };
+    return {
+      name,
+      value,
+      ref,
+      itemStyle: { color },
+      label,
+      children: inner.map((part) => itemOf(part, depth + 1)),
+    };
   };
   const sunburst = {
     type: 'sunburst',

@@ -10,15 +10,20 @@ export function cellText({ value, label }: Cell, column: Column): string {
   return column.holds === 'number' && isNumeric(value) ? fullNumber(value) : String(value);
 }
 
+/** How wide text is in a terminal, where a CJK character takes two columns and a combining mark none. */
+export function columnsOfText(text: string): number {
+  const countOf = (pattern: RegExp) => text.match(pattern)?.length ?? 0;
+  return text.length + countOf(/[\u2E80-\uD7AF\uFF01-\uFF60]/g) - countOf(/\p{Mn}/gu);
+}
+
 /** How many rows are read to size the columns. */
 const SAMPLE = 200;
 
-/** The characters that each column needs for its title and its first rows. A CJK character takes two. */
+/** The characters that each column needs for its title and its first rows. */
 export function columnLengths({ columns, rows }: Table): number[] {
-  const lengthOf = (text: string) => text.length + (text.match(/[\u2E80-\uD7AF\uFF01-\uFF60]/g)?.length ?? 0);
   const sample = rows.slice(0, SAMPLE);
   return columns.map((column, at) =>
-    Math.max(lengthOf(column.title), ...sample.map((row) => lengthOf(cellText(row[at], column)))),
+    Math.max(columnsOfText(column.title), ...sample.map((row) => columnsOfText(cellText(row[at], column)))),
   );
 }
 

@@ -1,5 +1,6 @@
 import { Button, Group, Skeleton, Text } from '@mantine/core';
 import { IconZoomIn, IconZoomOut } from '@tabler/icons-react';
+import { timeFormat } from '../../../engine/charts/format/queries.ts';
 import type { DatasetField } from '../../../engine/protocol/datasets.ts';
 import { familyOf } from '../../../engine/protocol/fields.ts';
 import { stringifyJson } from '../../../engine/protocol/json.ts';
@@ -10,7 +11,7 @@ import { IconButton } from '../../ui/IconButton.tsx';
 import { attempt } from '../../ui/notices.ts';
 import { formatNumber, formatShare } from '../../ui/numbers.ts';
 import { addClause } from '../filters/clauses.ts';
-import { timeFormat, zoneOf, type Span } from '../filters/time.ts';
+import { zoneOf, type Span } from '../filters/time.ts';
 import { bucketChain, replaceableBy, replaceField, usesOf } from '../request/fieldUses.ts';
 import { parseRequest } from '../request/parse.ts';
 import { scopeOf } from '../request/scope.ts';

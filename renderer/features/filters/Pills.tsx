@@ -1,6 +1,7 @@
 import { Button, CloseButton, Group, Menu, Modal, Textarea, UnstyledButton } from '@mantine/core';
 import { IconEye, IconEyeOff, IconPencil, IconPlusMinus, IconTrash } from '@tabler/icons-react';
 import { useState } from 'react';
+import { describeQuery } from '../../../engine/charts/format/queries.ts';
 import { parseRequest } from '../request/parse.ts';
 import { editRequest } from '../tabs/store.ts';
 import {
@@ -13,7 +14,6 @@ import {
   toggleClause,
   type Clause,
 } from './clauses.ts';
-import { describeQuery } from './describe.ts';
 import classes from './QueryBar.module.css';
 
 export function Pills({ clauses, text, zone }: { clauses: readonly Clause[]; text: string; zone: string }) {

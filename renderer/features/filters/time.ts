@@ -1,6 +1,7 @@
+import { isZone } from '../../../engine/charts/format/queries.ts';
 import type { DatasetField } from '../../../engine/protocol/datasets.ts';
 import { familyOf } from '../../../engine/protocol/fields.ts';
-import { isJsonObject, type Json, type JsonObject } from '../../../engine/protocol/json.ts';
+import { isJsonObject, type JsonObject } from '../../../engine/protocol/json.ts';
 import { aggregationsOf, flatten } from '../request/aggregations.ts';
 import { setValue } from '../request/edits.ts';
 import { headOf, requestOf } from '../request/parse.ts';
@@ -42,14 +43,6 @@ export function zoneOf(request: JsonObject): string {
   return zones.map(({ time_zone }) => time_zone).find(isZone) ?? 'UTC';
 }
 
-function isZone(zone: Json | undefined): zone is string {
-  try {
-    return typeof zone === 'string' && Boolean(Temporal.Now.zonedDateTimeISO(zone));
-  } catch {
-    return false;
-  }
-}
-
 /** Gives every date aggregation the zone. */
 export function setZone(text: string, zone: string): string {
   return zoned(requestOf(text)).reduce(
@@ -71,32 +64,4 @@ export function timeBounds({ from, to }: Span, zone: string): JsonObject {
     format: 'date_optional_time',
     time_zone: zone === 'UTC' ? undefined : zone,
   };
-}
-
-/** The instant that a bound names. None for date math and other formats, which only the engine reads. */
-export function instantOf(bound: Json | undefined, { format, time_zone }: JsonObject): number | undefined {
-  const isMillis = typeof bound === 'number' ? format !== 'epoch_second' : format === 'epoch_millis';
-  if (isMillis) return Math.abs(Number(bound)) <= 8.64e15 ? Number(bound) : undefined;
-  if (typeof bound !== 'string' || !/^\d{4}-\d\d-\d\d/.test(bound)) return undefined;
-  try {
-    if (/T.*[Z+-]/.test(bound)) return Temporal.Instant.from(bound).epochMilliseconds;
-    return Temporal.PlainDateTime.from(bound).toZonedDateTime(isZone(time_zone) ? time_zone : 'UTC')
-      .epochMilliseconds;
-  } catch {
-    return undefined;
-  }
-}
-
-/** Dates, with times only as fine as the instants need. */
-export function timeFormat(instants: readonly number[], zone: string): Intl.DateTimeFormat {
-  const times = instants.map((millis) => inZone(millis, zone));
-  const seconds = times.some(({ second }) => second > 0);
-  const clock = seconds || times.some(({ hour, minute }) => hour + minute > 0);
-  const timeStyle = seconds ? 'medium' : clock ? 'short' : undefined;
-  return new Intl.DateTimeFormat('en', {
-    dateStyle: 'medium',
-    timeStyle,
-    hourCycle: 'h23',
-    timeZone: times[0].timeZoneId,
-  });
 }

@@ -8,10 +8,12 @@ const SHAPES = {
     'geo-buckets': 'geohash_grid geotile_grid geohex_grid',
     'composite-buckets': 'composite',
     'adjacency-buckets': 'adjacency_matrix',
-    'single-bucket': 'filter missing global nested reverse_nested children parent sampler diversified_sampler random_sampler',
+    'single-bucket':
+      'filter missing global nested reverse_nested children parent sampler diversified_sampler random_sampler',
   },
   metric: {
-    value: 'avg sum min max value_count cardinality weighted_avg median_absolute_deviation scripted_metric rate t_test',
+    value:
+      'avg sum min max value_count cardinality weighted_avg median_absolute_deviation scripted_metric rate t_test',
     stats: 'stats extended_stats string_stats',
     percentiles: 'percentiles',
     'percentile-ranks': 'percentile_ranks',
@@ -24,7 +26,8 @@ const SHAPES = {
     'geo-line': 'geo_line',
   },
   'parent-pipeline': {
-    value: 'derivative cumulative_sum cumulative_cardinality serial_diff moving_fn moving_avg bucket_script normalize',
+    value:
+      'derivative cumulative_sum cumulative_cardinality serial_diff moving_fn moving_avg bucket_script normalize',
     percentiles: 'moving_percentiles',
     none: 'bucket_selector bucket_sort',
   },
@@ -39,6 +42,8 @@ const SHAPES = {
 
 export const kinds = Object.fromEntries(
   Object.entries(SHAPES).flatMap(([role, shapes]) =>
-    Object.entries(shapes).flatMap(([shape, names]) => names.split(' ').map((name) => [name, { role, shape, options: {} }])),
+    Object.entries(shapes).flatMap(([shape, names]) =>
+      names.split(' ').map((name) => [name, { role, shape, options: {} }]),
+    ),
   ),
 );

@@ -23,7 +23,12 @@ function cornersOf({ west, east, south, north }: CellBounds): Place[] {
 }
 
 function placeOf(measures: readonly Measure[], row: Row, prefix: string): Place | undefined {
-  const [lon, lat] = ['lon', 'lat'].map((end) => amountOf(measures.find(({ id, part = id }) => part === prefix + end), row));
+  const [lon, lat] = ['lon', 'lat'].map((end) =>
+    amountOf(
+      measures.find(({ id, part = id }) => part === prefix + end),
+      row,
+    ),
+  );
   return lon === null || lat === null ? undefined : [lon, lat];
 }
 
@@ -42,14 +47,25 @@ export async function featuresOf(chart: Chart, rows: readonly Row[]): Promise<Fe
   const { frame, panel, measures } = chart;
   if (frame.holds === 'points') {
     return Array.from(Map.groupBy(rows, ({ parent }) => parent).values(), (own) => {
-      const outline = unwrapped(own.map((row) => placeOf(measures, row, '')).filter((place) => place !== undefined));
+      const outline = unwrapped(
+        own.map((row) => placeOf(measures, row, '')).filter((place) => place !== undefined),
+      );
       return { row: own[0], form: outline.length > 1 ? 'line' : 'point', outline };
     });
   }
   if (!panel.subject) return cellFeatures(chart, rows);
   return rows.flatMap((row): Feature[] => {
-    const [centre, first, last] = ['location.', 'bounds.top_left.', 'bounds.bottom_right.'].map((prefix) => placeOf(measures, row, prefix));
-    if (first && last) return [{ row, form: 'box', outline: cornersOf({ west: first[0], north: first[1], east: last[0], south: last[1] }) }];
+    const [centre, first, last] = ['location.', 'bounds.top_left.', 'bounds.bottom_right.'].map((prefix) =>
+      placeOf(measures, row, prefix),
+    );
+    if (first && last)
+      return [
+        {
+          row,
+          form: 'box',
+          outline: cornersOf({ west: first[0], north: first[1], east: last[0], south: last[1] }),
+        },
+      ];
     return centre ? [{ row, form: 'point', outline: [centre] }] : [];
   });
 }

@@ -24,10 +24,14 @@ export async function drawMap(page: Page): Promise<Drawing> {
   if (all.length === 0) return page.blank('No document has a place.');
   const features = all.slice(0, MOST_FEATURES);
   const shaded = features[0].form === 'cell';
-  if (features.length < all.length) notes.push(`Showing ${fullNumber(MOST_FEATURES)} of ${fullNumber(all.length)} places.`);
+  if (features.length < all.length)
+    notes.push(`Showing ${fullNumber(MOST_FEATURES)} of ${fullNumber(all.length)} places.`);
   page.note([...notes, ...(shaded ? firstOnly(page.chart.measures) : [])]);
   const paint = shaded ? cellPainter(page, features) : bucketPainter(page, features);
-  const view = viewOf(features.flatMap(({ outline }) => outline), page.area);
+  const view = viewOf(
+    features.flatMap(({ outline }) => outline),
+    page.area,
+  );
   const land = await drawLand(page, view);
   return page.finish({ series: [shapeSeries([land]), shapeSeries(paint(view), { z: 3 })] });
 }
@@ -40,7 +44,11 @@ function boundsOf(points: readonly Point[]): Box {
 const middleOf = ({ x, y, width, height }: Box): Point => [x + width / 2, y + height / 2];
 
 function dot({ theme }: Page, [cx, cy]: Point, r: number, fill: string): object {
-  return { type: 'circle', shape: { cx, cy, r }, style: { fill, stroke: theme.background, lineWidth: r > 3 ? 1 : 0, opacity: 0.9 } };
+  return {
+    type: 'circle',
+    shape: { cx, cy, r },
+    style: { fill, stroke: theme.background, lineWidth: r > 3 ? 1 : 0, opacity: 0.9 },
+  };
 }
 
 function cellPainter(page: Page, features: readonly Feature[]): (view: View) => Shape[] {
@@ -49,20 +57,33 @@ function cellPainter(page: Page, features: readonly Feature[]): (view: View) => 
     const value = amountOf(measure, feature.row);
     return value === null ? [] : [{ ...feature, value }];
   });
-  const { colorOf } = shadingOf(page, measure, cells.map(({ value }) => value), 0.28);
+  const { colorOf } = shadingOf(
+    page,
+    measure,
+    cells.map(({ value }) => value),
+    0.28,
+  );
   const largest = extentOf(cells.map(({ value }) => Math.abs(value)))[1] || 1;
   const widest = Math.min(Math.max(160 / Math.sqrt(cells.length), 3), 16);
   // Small dots go on top of large ones.
   return (view) =>
-    cells.toSorted((a, b) => b.value - a.value).map(({ row, outline, centre, value }) => {
-      const points = view.nearest(outline).map(view.pointOf);
-      const bounds = boundsOf(points);
-      const style = { fill: colorOf(value), stroke: page.theme.background, lineWidth: 0.6, opacity: 0.88 };
-      const radius = Math.max(widest * (measure.additive ? Math.sqrt(Math.abs(value) / largest) : 0.5), 2.5);
-      const at = centre ? view.pointOf(view.nearest([centre])[0]) : middleOf(bounds);
-      const element = bounds.width < LEAST_CELL ? dot(page, at, radius, style.fill) : { type: 'polygon', shape: { points }, style };
-      return { element, ref: page.rowTarget(row) };
-    });
+    cells
+      .toSorted((a, b) => b.value - a.value)
+      .map(({ row, outline, centre, value }) => {
+        const points = view.nearest(outline).map(view.pointOf);
+        const bounds = boundsOf(points);
+        const style = { fill: colorOf(value), stroke: page.theme.background, lineWidth: 0.6, opacity: 0.88 };
+        const radius = Math.max(
+          widest * (measure.additive ? Math.sqrt(Math.abs(value) / largest) : 0.5),
+          2.5,
+        );
+        const at = centre ? view.pointOf(view.nearest([centre])[0]) : middleOf(bounds);
+        const element =
+          bounds.width < LEAST_CELL
+            ? dot(page, at, radius, style.fill)
+            : { type: 'polygon', shape: { points }, style };
+        return { element, ref: page.rowTarget(row) };
+      });
 }
 
 function bucketPainter(page: Page, features: readonly Feature[]): (view: View) => Shape[] {
@@ -79,11 +100,28 @@ function bucketPainter(page: Page, features: readonly Feature[]): (view: View) =
       const points = view.nearest(outline).map(view.pointOf);
       const bounds = boundsOf(points);
       const tiny = form === 'point' || bounds.width + bounds.height < 6;
-      const radius = tiny && keys.length > 1 && largest ? 4 + 10 * Math.sqrt((amountOf(count, row) ?? 0) / largest) : tiny ? 7 : 4;
+      const radius =
+        tiny && keys.length > 1 && largest
+          ? 4 + 10 * Math.sqrt((amountOf(count, row) ?? 0) / largest)
+          : tiny
+            ? 7
+            : 4;
       const end = tiny ? middleOf(bounds) : points[form === 'line' ? points.length - 1 : 1];
-      const line = { type: 'polyline', shape: { points }, style: { stroke: color, fill: 'none', lineWidth: 2, lineJoin: 'round' } };
-      const box = { type: 'polygon', shape: { points }, style: { stroke: color, fill: color, fillOpacity: 0.14, lineWidth: 1.5 } };
-      const children = tiny ? [dot(page, end, radius, color)] : form === 'line' ? [line, dot(page, end, radius, color)] : [box];
+      const line = {
+        type: 'polyline',
+        shape: { points },
+        style: { stroke: color, fill: 'none', lineWidth: 2, lineJoin: 'round' },
+      };
+      const box = {
+        type: 'polygon',
+        shape: { points },
+        style: { stroke: color, fill: color, fillOpacity: 0.14, lineWidth: 1.5 },
+      };
+      const children = tiny
+        ? [dot(page, end, radius, color)]
+        : form === 'line'
+          ? [line, dot(page, end, radius, color)]
+          : [box];
       const label = row.keys.map((key) => key.label).join(' › ');
       if (label && at < MOST_LABELS) labelPlace(page, view.box, label, end, radius + 4, labelled);
       return [{ element: { type: 'group', children }, ref: page.rowTarget(row) }];
@@ -92,13 +130,23 @@ function bucketPainter(page: Page, features: readonly Feature[]): (view: View) =
 }
 
 /** Writes a label to the right of a point or to its left, wherever it stays on the map and off the others. */
-function labelPlace({ text, theme, graphics }: Page, map: Box, label: string, [x, y]: Point, gap: number, taken: Box[]): void {
+function labelPlace(
+  { text, theme, graphics }: Page,
+  map: Box,
+  label: string,
+  [x, y]: Point,
+  gap: number,
+  taken: Box[],
+): void {
   const style = { bold: true, color: theme.text };
   const short = text.fit(label, 140, style);
   const width = text.width(short, style);
   const free = [x + gap, x - gap - width]
     .map((left) => ({ x: left, y: y - 7, width, height: 14 }))
-    .find((box) => box.x > map.x && box.x + width < map.x + map.width && !taken.some((other) => overlap(other, box)));
+    .find(
+      (box) =>
+        box.x > map.x && box.x + width < map.x + map.width && !taken.some((other) => overlap(other, box)),
+    );
   if (!free) return;
   taken.push(free);
   graphics.push(text.place(short, free.x, y, style));

@@ -43,7 +43,10 @@ export function viewOf(places: readonly Place[], box: Box): View {
   const [from, to] = pacific[1] - pacific[0] < Math.min(usual[1] - usual[0], 150) ? pacific : usual;
   const [low, high] = extentOf(places.map(([, lat]) => northing(lat)));
   const least = to === from && high === low ? AROUND_A_POINT : 1e-4;
-  const zoom = Math.min((box.width - 56) / Math.max(to - from, least), (box.height - 56) / Math.max(high - low, least));
+  const zoom = Math.min(
+    (box.width - 56) / Math.max(to - from, least),
+    (box.height - 56) / Math.max(high - low, least),
+  );
   const [lon, y] = [(from + to) / 2, (low + high) / 2];
   const [halfWidth, halfHeight] = [box.width / zoom / 2, box.height / zoom / 2];
   return {
@@ -53,7 +56,10 @@ export function viewOf(places: readonly Place[], box: Box): View {
     east: lon + halfWidth,
     south: latitudeAt(y - halfHeight),
     north: latitudeAt(y + halfHeight),
-    pointOf: (place) => [box.x + (place[0] - lon + halfWidth) * zoom, box.y + (y + halfHeight - northing(place[1])) * zoom],
+    pointOf: (place) => [
+      box.x + (place[0] - lon + halfWidth) * zoom,
+      box.y + (y + halfHeight - northing(place[1])) * zoom,
+    ],
     nearest: (outline) => {
       const [west, east] = extentOf(outline.map((place) => place[0]));
       const turns = 360 * Math.round((lon - (west + east) / 2) / 360);

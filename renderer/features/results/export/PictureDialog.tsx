@@ -13,7 +13,7 @@ import {
 } from '@mantine/core';
 import { useEffect, useState } from 'react';
 import { create } from 'zustand';
-import { PICTURE_LIMITS } from '../../../../engine/charts/sheet.ts';
+import { PICTURE_LIMITS } from '../../../../engine/charts/settings.ts';
 import { useLoaded } from '../../../client/useLoaded.ts';
 import { attempt } from '../../../ui/notices.ts';
 import {
