@@ -12,7 +12,7 @@ import {
 import { fieldOf, capitalize, joinWords, spellOut, subjectOf, uncapitalize } from './answer/wording.ts';
 import { isSampler, lineageOf, textOf } from './answer/tree.ts';
 import { dateLabel } from './format/dates.ts';
-import { patternWriter, PLAIN, withAffixes, WRITERS, type NumberWriter } from './format/numbers.ts';
+import { patternWriter, PERCENT, PLAIN, WRITERS, type NumberWriter } from './format/numbers.ts';
 import { axisIndex, isPartition, typesOf, type Panel } from './panels.ts';
 import type { ChartType, PanelSettings, Stacking } from './settings.ts';
 
@@ -153,7 +153,7 @@ export function writerOf({ settings, frame }: Chart, measure: Measure): NumberWr
     const full = (value: number | bigint) => dateLabel(Number(value), frame.zone);
     return { full, brief: (value) => full(value).replace(/ \d\d:.*/, '') };
   }
-  if (measure.unit === 'percent') return withAffixes('', '%');
+  if (measure.unit === 'percent') return PERCENT;
   const { numberFormat = 'auto' } = settings;
   // A count beside an amount of money stays a count.
   const counts = measure.unit === 'count' && !['full', 'compact'].includes(numberFormat);

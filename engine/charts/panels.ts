@@ -1,4 +1,4 @@
-import { measureAt, narrows } from './answer/measures.ts';
+import { measureAt, narrows, pointersInto } from './answer/measures.ts';
 import {
   amountOf,
   COUNT,
@@ -88,6 +88,7 @@ function plainPanel(frame: Frame, all: readonly Measure[], inner: readonly Frame
   const wanted = new Set([
     counted && countOf(frame),
     ...metrics,
+    ...pointersInto(frame).map(({ measure }) => measure),
     ...sources.map((path) => path && measureAt(measures, path)),
   ]);
   return { id: frame.id, frame, measures, defaults: measures.filter((measure) => wanted.has(measure)) };
@@ -95,6 +96,8 @@ function plainPanel(frame: Frame, all: readonly Measure[], inner: readonly Frame
 
 function isHeadline({ node, part }: Measure, tiled: boolean, inner: readonly Frame[]): boolean {
   if (!node) return false;
+  // A maximum that is marked on its own chart needs no tile.
+  if (tiled && inner.flatMap(pointersInto).some(({ pointer }) => pointer === node)) return false;
   // A single bucket is worth a mark only where it does not merely lead to something else.
   if (node.shape === 'single-bucket') {
     const leads = inner.some((frame) => lineageOf(frame.node).includes(node));
@@ -180,7 +183,7 @@ function seriesTypes(frame: Frame, axis: Dimension, measures: readonly Measure[]
   const whole = measures[0]?.additive && rows.every((row) => (amountOf(measures[0], row) ?? 0) >= 0);
   const parts: ChartType[] = dimensions.length === 1 ? ['pie', 'treemap'] : ['treemap', 'sunburst'];
   return [
-    ...barTypes(frame, axis),
+    ...(measures.length > 2 && dimensions.length === 1 ? (['row', 'bar'] as const) : barTypes(frame, axis)),
     ...heatmap,
     ...(whole ? parts : []),
     ...(axis.scale === 'ordered' ? ['line' as const] : []),

@@ -22,27 +22,30 @@ interface Part {
   readonly box: Box;
 }
 
-function headingOf({ title, caption, width }: Sheet, { font, theme }: Style): Part {
+/** The title and the caption over the charts or, with no title, the caption under them. */
+function headingOf({ title, caption, width, height }: Sheet, { font, theme }: Style): Part {
   const text = new Lettering(font, theme.muted);
   const style = { size: 19, bold: true, color: theme.text };
-  const top = title ? 44 : 12;
+  const top = title ? 44 : 4;
   const lines = caption ? text.wrap(caption, width - 32, 3) : [];
+  const depth = top + lines.length * LINE_HEIGHT + (title ? 0 : 12);
   const graphic = [
     ...(title ? [text.place(text.fit(title, width - 32, style), 16, 26, style)] : []),
     ...lines.map((line, at) => text.place(line, 16, top + (at + 0.5) * LINE_HEIGHT)),
   ];
   return {
     option: { animation: false, graphic },
-    box: { x: 0, y: 0, width, height: top + lines.length * LINE_HEIGHT },
+    box: { x: 0, y: title ? 0 : height - depth, width, height: depth },
   };
 }
 
-/** A lone chart carries the caption itself. Several stand under a heading, which takes its room from them. */
+/** A lone chart carries the caption itself. Several share one, which takes its room from them. */
 async function partsOf(sheet: Sheet, style: Style): Promise<Part[]> {
   const lone = sheet.charts.length === 1 && !sheet.title;
   const heading = lone ? undefined : headingOf(sheet, style);
-  const top = heading?.box.height ?? 0;
-  const shrink = (sheet.height - top) / sheet.height;
+  const taken = heading?.box.height ?? 0;
+  const top = sheet.title ? taken : 0;
+  const shrink = (sheet.height - taken) / sheet.height;
   const parts = heading ? [heading] : [];
   for (const {
     chart,

@@ -18,7 +18,7 @@ export async function printDocuments(
   let left: ReadonlySet<string> = new Set();
   async function* texts() {
     for await (const { text, done, total, dropped } of exportDocuments(
-      call.bind(null, session),
+      (...sent) => call(session, ...sent),
       dataset,
       request,
       format,

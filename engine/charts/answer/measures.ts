@@ -1,6 +1,6 @@
 import { isJsonObject, type Json, type JsonObject } from '../../protocol/json.ts';
 import { isDateText, scalarOf } from './keys.ts';
-import { COUNT, type Measure, type Row, type Scalar, type Unit } from './model.ts';
+import { COUNT, type Frame, type Measure, type Row, type Scalar, type Unit } from './model.ts';
 import {
   isSampler,
   lineageOf,
@@ -8,6 +8,7 @@ import {
   objectOf,
   resultOf,
   SKETCH_OPTIONS,
+  textOf,
   type AggregationNode,
 } from './tree.ts';
 import { metricTitle, partTitle, spellOut } from './wording.ts';
@@ -172,4 +173,21 @@ export function measureAt(measures: readonly Measure[], path: string): Measure |
     .replace(/(\.\d+)\.0$/, '$1')
     .replace(/[>.](_count|doc_count|value)$/, '');
   return measures.find((measure) => measure.id === path) ?? measures.find((measure) => measure.id === id);
+}
+
+/** The pipelines beside a frame's aggregation that point at some of its buckets, and the measure that each reads. */
+export function pointersInto({
+  parent,
+  node,
+  measures,
+}: Frame): { pointer: AggregationNode; measure: Measure }[] {
+  return [...new Set(parent?.measures.map((measure) => measure.node))].flatMap((pointer) => {
+    if (pointer?.shape !== 'marked-value' && pointer?.shape !== 'change-point') return [];
+    const path = textOf(pointer.options.buckets_path) ?? '';
+    const name = node?.name ?? '';
+    const within =
+      pointer.parent === node?.parent && path.startsWith(name) && /^([>.]|$)/.test(path.slice(name.length));
+    const measure = within && measureAt(measures, path.slice(name.length + 1) || COUNT);
+    return measure ? [{ pointer, measure }] : [];
+  });
 }

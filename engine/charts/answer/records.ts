@@ -15,9 +15,8 @@ function flatten(record: FlatRecord, object: Json | undefined, prefix = ''): Fla
   return record;
 }
 
-export function hitRecord(hit: JsonObject): FlatRecord {
-  const record: FlatRecord = new Map('_id' in hit ? [['_id', scalarOf(hit._id)]] : []);
-  return flatten(flatten(record, hit._source), hit.fields);
+function hitRecord({ _id, _source, fields }: JsonObject): FlatRecord {
+  return flatten(flatten(flatten(new Map(), _source), fields), _id === undefined ? {} : { _id });
 }
 
 function pointRecords({ geometry, properties }: JsonObject): FlatRecord[] {

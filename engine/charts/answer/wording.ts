@@ -102,6 +102,8 @@ export function partTitles({ options }: AggregationNode): string[] | undefined {
 
 export function dimensionTitle(node: AggregationNode): string {
   const subject = partTitles(node)?.join(' › ') ?? fieldOf(node) ?? node.name.replace(/^(by|per)_/, '');
+  if (node.shape === 'adjacency-buckets') return 'pair of filters';
+  if (node.options.filters !== undefined && subject.length < 4) return 'filter';
   if (node.options.origin !== undefined) return `distance (${textOf(node.options.unit) ?? 'm'})`;
   return subject;
 }

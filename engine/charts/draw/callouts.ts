@@ -1,8 +1,8 @@
 import { resultsOf } from '../answer/frames.ts';
 import { scalarOf } from '../answer/keys.ts';
-import { measureAt } from '../answer/measures.ts';
+import { pointersInto } from '../answer/measures.ts';
 import type { Frame, Measure, Row } from '../answer/model.ts';
-import { listOf, objectOf, textOf } from '../answer/tree.ts';
+import { listOf, objectOf } from '../answer/tree.ts';
 import { spellOut } from '../answer/wording.ts';
 import type { Point } from './axes.ts';
 import type { Page } from './page.ts';
@@ -19,16 +19,9 @@ export interface Callout {
 const MOST_TIES = 3;
 
 export function calloutsOf(frame: Frame): Callout[] {
-  const { parent, node } = frame;
-  const pointers = new Set(parent?.measures.map((measure) => measure.node));
-  return [...pointers].flatMap((pointer) => {
-    if (!parent || !node || (pointer?.shape !== 'marked-value' && pointer?.shape !== 'change-point'))
-      return [];
-    const [first, ...rest] = (textOf(pointer.options.buckets_path) ?? '').split('>');
-    const [name, dotted] = first === node.name ? [first] : first.split('.');
-    const measure = name === node.name && measureAt(frame.measures, dotted ?? (rest.join('>') || '_count'));
-    if (!measure) return [];
-    return resultsOf(parent, pointer).flatMap(({ parent: above, result }) => {
+  const { parent } = frame;
+  return pointersInto(frame).flatMap(({ pointer, measure }) => {
+    return resultsOf(parent!, pointer).flatMap(({ parent: above, result }) => {
       const keys = (result.bucket ? [objectOf(result.bucket).key] : listOf(result.keys))
         .slice(0, MOST_TIES)
         .map(scalarOf);

@@ -4,7 +4,7 @@ import { measuresTitle, writerOf, type Chart } from '../chart.ts';
 import { boundNumber } from '../format/numbers.ts';
 import { quartilesOf, rangeOf } from '../panels.ts';
 import { project } from './axes.ts';
-import { columnsFor, drawFacets, facetAspect, mostFacets, type Painter, type Stage } from './facets.ts';
+import { drawFacets, mostFacets, mostSlots, type Painter, type Stage } from './facets.ts';
 import { boxBetween, inkSeries, laneOf, lineSeries, ribbonShapes, type Shape } from './marks.ts';
 import type { Drawing, Page } from './page.ts';
 import { plotOf, type Facet, type Plot } from './plot.ts';
@@ -47,7 +47,7 @@ function unfold(
 /** Each percentile's value against its per cent, with a line for each group. */
 export function drawCurve(page: Page): Drawing {
   page.chart = { ...unfold(page.chart, 'percentile', 'number', percentileName), type: 'line' };
-  return drawSeries(page, { along: page.chart.frame.dimensions.length - 1 });
+  return drawSeries(page, { along: page.chart.frame.dimensions.length - 1, labelled: true });
 }
 
 /** The share of values under each limit, as bars on a track to 100%. */
@@ -134,7 +134,7 @@ export function drawBands(page: Page): Drawing {
         return least === null || most === null ? null : [least, most];
       });
       const ink = { name: id, color, axis: 0 };
-      return inkSeries(ink, ribbonShapes(stage, ink, reaches, false));
+      return inkSeries(ink, ribbonShapes(stage, ink, reaches));
     });
     const { values, rows } = series[middle];
     const refOf = (slot: number) => rows[slot] && page.rowTarget(rows[slot]);
@@ -156,10 +156,7 @@ export function drawBoxes(page: Page): Drawing {
   const plot = plotOf(page.chart, {
     series: 0,
     facets: mostFacets(area),
-    slots: (_, facets) => {
-      const columns = columnsFor(facets, area, facetAspect(horizontal, false));
-      return horizontal ? (area.height / Math.ceil(facets / columns) - 100) / 17 : area.width / columns / 12;
-    },
+    slots: (_, facets) => mostSlots(area, horizontal, facets, 3),
   });
   const fenced = measures.filter(({ part }) => part === 'lower' || part === 'upper');
   const whiskers = fenced.length === 2 ? fenced : [measures[0], measures[measures.length - 1]];

@@ -30,12 +30,17 @@ const DRAWERS: Record<ChartType, (page: Page) => Drawing | Promise<Drawing>> = {
   documents: drawDocuments,
 };
 
+/** In fewer pixels than this under the title, labels would run into each other. */
+const LEAST_HEIGHT = 110;
+
 /** Makes a chart's ECharts option for one size and theme. */
 export async function drawChart(chart: Chart, look: Look): Promise<Drawing> {
   const page = new Page(chart, look);
   const { rows } = drawnRows(chart);
   if (rows.length === 0)
     return page.blank(chart.frame.holds === 'buckets' ? 'The answer has no buckets.' : 'No documents match.');
+  if (page.area.height < LEAST_HEIGHT && chart.type !== 'tiles')
+    return page.blank('There is no room to draw this.');
   const valued = chart.measures.some(({ values }) =>
     rows.some(({ index }) => (values[index] ?? null) !== null),
   );

@@ -3,7 +3,15 @@ import { keyTitle } from '../chart.ts';
 import { gridOption, nameAxes, project, trackAxis, valueAxis, type Projection } from './axes.ts';
 import type { Drawing, Page } from './page.ts';
 import type { Facet, Plot } from './plot.ts';
-import { alignedScales, extentOf, linearScale, logScale, type Extent, type Scale } from './scale.ts';
+import {
+  alignedScales,
+  extentOf,
+  linearScale,
+  logScale,
+  tightened,
+  type Extent,
+  type Scale,
+} from './scale.ts';
 import type { Box } from './text.ts';
 import type { Tick } from './ticks.ts';
 import { tooltipHtml, type Tooltip } from './tooltip.ts';
@@ -44,23 +52,30 @@ export function mostFacets({ width, height }: Box): number {
 }
 
 /** The number of columns that brings small multiples nearest to the shape `aspect`, with few cells empty. */
-export function columnsFor(count: number, { width, height }: Box, aspect: number): number {
+function columnsFor(count: number, { width, height }: Box, aspect: number): number {
   const costs = Array.from({ length: count }, (_, at) => {
     const [columns, rows] = [at + 1, Math.ceil(count / (at + 1))];
     return (
       Math.abs(Math.log(width / columns / (height / rows) / aspect)) +
-      (0.3 * (columns * rows - count)) / columns
+      (0.9 * (columns * rows - count)) / columns
     );
   });
   return costs.indexOf(Math.min(...costs)) + 1;
 }
 
-export const facetAspect = (horizontal: boolean, continuous: boolean) =>
-  horizontal ? 0.7 : continuous ? 2.6 : 1.5;
+const facetAspect = (horizontal: boolean, continuous: boolean) => (horizontal ? 0.7 : continuous ? 2.6 : 1.5);
+
+/** How many named slots fit in each of `facets` small multiples, with `lanes` marks side by side in each. */
+export function mostSlots(area: Box, horizontal: boolean, facets: number, lanes: number): number {
+  const columns = columnsFor(facets, area, facetAspect(horizontal, false));
+  if (!horizontal) return (area.width / columns - 70) / (4 * lanes);
+  return ((area.height - 70) / Math.ceil(facets / columns) - 24) / Math.max(17, 6 * lanes);
+}
 
 function scalesOf(values: readonly Values[], count: number, log: boolean): Scale[] {
   if (log) return values.map(({ extent }) => logScale(extent, count));
-  if (values.length === 1) return [linearScale(values[0].extent, count, values[0].whole)];
+  if (values.length === 1)
+    return [tightened(linearScale(values[0].extent, count, values[0].whole), values[0].extent)];
   return alignedScales(
     values.map(({ extent }) => extent),
     count,
@@ -98,7 +113,7 @@ export function drawFacets(page: Page, plot: Plot, painter: Painter): Drawing {
   const columns = columnsFor(facets.length, area, facetAspect(horizontal, track.continuous));
   const rows = Math.ceil(facets.length / columns);
   const rough = horizontal ? (0.75 * area.width) / columns / 90 : (area.height / rows - 50) / 52;
-  const groups = groupAxes(page, plot, painter, Math.min(Math.max(Math.floor(rough), 2), 7));
+  const groups = groupAxes(page, plot, painter, Math.min(Math.max(Math.floor(rough), horizontal ? 2 : 3), 7));
   const tickDepth = (side: number) =>
     text.widest(groups.flatMap(({ ticks }) => ticks[side]?.map(({ label }) => label) ?? [])) + 10;
   const top =

@@ -1,6 +1,6 @@
 import { pixelsOf, project, type Point } from './axes.ts';
 import type { Stage } from './facets.ts';
-import type { Extent } from './scale.ts';
+import { extentOf, type Extent } from './scale.ts';
 import type { Box } from './text.ts';
 import { middleOf } from './track.ts';
 
@@ -65,31 +65,58 @@ function runsOf({ track }: Stage, present: (slot: number) => boolean): number[][
   return runs;
 }
 
-/** Filled areas through the middle of each slot or, `stepped`, across the whole of it. One shape holds a run. */
+const pathOf = (points: readonly Point[]) =>
+  `M${points.map(([x, y]) => `${x.toFixed(1)} ${y.toFixed(1)}`).join('L')}Z`;
+
+function filled(paths: readonly string[], fill: string, opacity: number): Shape[] {
+  const element = { type: 'path', shape: { d: paths.join('') }, style: { fill, opacity }, silent: true };
+  return paths.length > 0 ? [{ element }] : [];
+}
+
+/** Bars too thin to draw one by one, as one shape. Each column of pixels reaches as far as any bar in it. */
+export function skylineShapes(
+  stage: Stage,
+  { color, axis }: Ink,
+  reaches: Reaches,
+  opacity: number,
+): Shape[] {
+  const columns = new Map<number, Extent>();
+  reaches.forEach((reach, slot) => {
+    if (!reach) return;
+    const [from, to] = stage.track.spans[slot];
+    const [[left, base], [right, end]] = [
+      project(stage, from, reach[0], axis),
+      project(stage, to, reach[1], axis),
+    ];
+    for (let x = Math.round(left); x < Math.max(Math.round(right), Math.round(left) + 1); x++) {
+      columns.set(x, extentOf([base, end, ...(columns.get(x) ?? [])]));
+    }
+  });
+  const paths = Array.from(
+    columns,
+    ([x, [top, bottom]]) => `M${x} ${top.toFixed(1)}h1V${bottom.toFixed(1)}h-1Z`,
+  );
+  return filled(paths, color, opacity);
+}
+
+/** A filled area through the middle of each slot, which breaks at gaps. */
 export function ribbonShapes(
   stage: Stage,
   { color, axis }: Ink,
   reaches: Reaches,
-  stepped: boolean,
+
   opacity = 1,
 ): Shape[] {
   const outlines = runsOf(stage, (slot) => reaches[slot] !== null).map((run) => {
     const edge = (end: number) =>
       run.flatMap((slot) => {
         const span = stage.track.spans[slot];
-        const positions = stepped || run.length === 1 ? laneOf(stage, span, 0, 1) : [middleOf(span)];
+        const positions = run.length === 1 ? laneOf(stage, span, 0, 1) : [middleOf(span)];
         return positions.map((position) => project(stage, position, reaches[slot]![end], axis));
       });
-    const points = [...edge(1), ...edge(0).reverse()];
-    return `M${points.map(([x, y]) => `${Math.round(x * 100) / 100} ${Math.round(y * 100) / 100}`).join('L')}Z`;
+    return pathOf([...edge(1), ...edge(0).reverse()]);
   });
-  const element = {
-    type: 'path',
-    shape: { d: outlines.join('') },
-    style: { fill: color, opacity },
-    silent: true,
-  };
-  return outlines.length > 0 ? [{ element }] : [];
+  return filled(outlines, color, opacity);
 }
 
 /** A line that breaks at gaps. Points are marked where there is room, and where no line would show them. */

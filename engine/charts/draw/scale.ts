@@ -48,6 +48,16 @@ export function linearScale([least, most]: Extent, count: number, whole: boolean
   return scaleOf(Math.floor(least / step + 1e-9), Math.ceil(most / step - 1e-9), step);
 }
 
+/** Ends a scale just past its values, where the next round number would leave most of a step empty. */
+export function tightened(scale: Scale, [least, most]: Extent): Scale {
+  const { step = 0 } = scale;
+  const slack = (most - least) * 0.03;
+  const min = scale.min !== 0 && least - scale.min > step / 2 ? least - slack : scale.min;
+  const max = scale.max !== 0 && scale.max - most > step / 2 ? most + slack : scale.max;
+  const ticks = scale.ticks.filter((tick) => tick >= min && tick <= max);
+  return ticks.length < 2 || slack === 0 ? scale : { ...scale, min, max, ticks };
+}
+
 /** Two scales that share their grid lines and their zero. */
 export function alignedScales(extents: readonly Extent[], count: number, whole: readonly boolean[]): Scale[] {
   const [first, second] = extents.map(([least, most], at) =>

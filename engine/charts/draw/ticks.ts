@@ -78,7 +78,7 @@ export function timeTicks([from, to]: Extent, count: number, width: number, zone
     TIME_STEPS.find((interval) => lengthOf(interval) >= least) ?? TIME_STEPS[TIME_STEPS.length - 1];
   const ticks: Tick[] = [];
   let said = '';
-  for (let at = firstTick(from, step, zone); at <= to; at = addInterval(at, step, zone)) {
+  for (let at = firstTick(from, step, zone); at < to; at = addInterval(at, step, zone)) {
     if (at < from) continue;
     const [label, context] = timeLabel(inZone(at, zone), step.unit);
     ticks.push({ at, label: context === said ? label : `${label}\n${context}` });

@@ -23,10 +23,13 @@ const SLANTED_LABEL = 110;
 
 export const middleOf = ([from, to]: Extent) => from + (to - from) / 2;
 
+/** The one axis of numbers that no bucket aggregation makes. */
+const isPercentiles = ({ node }: Dimension) => node.shape === 'percentiles';
+
 export function trackOf(dimension: Dimension, slots: readonly Key[]): Track {
   const continuous = isContinuous(dimension);
   const spans = slots.map(({ span }, at): Extent => (continuous && span ? span : [at, at + 1]));
-  const [from, to] = extentOf(spans.flat());
+  const [from, to] = continuous && isPercentiles(dimension) ? [0, 100] : extentOf(spans.flat());
   return { continuous, spans, extent: to > from ? [from, to] : [from - 1, to + 1] };
 }
 
@@ -34,6 +37,17 @@ export function trackOf(dimension: Dimension, slots: readonly Key[]): Track {
 export function slotAt({ spans }: Track, position: number): number {
   const distances = spans.map(([from, to]) => Math.max(from - position, position - to));
   return distances.indexOf(extentOf(distances)[0]);
+}
+
+/** A tick at each percentile that has room, the highest first, since the tail is what is asked about. */
+function percentileTicks({ text }: Page, { spans }: Track, length: number): Tick[] {
+  let free = Infinity;
+  return spans.toReversed().flatMap(([at]) => {
+    const [x, half] = [(at * length) / 100, text.width(String(at)) / 2 + 3];
+    if (x + half > free) return [];
+    free = x - half;
+    return [{ at, label: String(at) }];
+  });
 }
 
 function roundTicks(
@@ -45,13 +59,12 @@ function roundTicks(
 ): Tick[] {
   const width = track.spans[0][1] - track.spans[0][0];
   const even = dimension.node.options.interval !== undefined;
-  // Points with no width, such as percentiles, are labelled where they stand.
-  const points = track.spans.length <= 20 && dimension.node.role !== 'bucket';
+  if (isPercentiles(dimension)) return percentileTicks(page, track, length);
   for (let count = Math.max(length / (upright ? 36 : 64), 1); ; count *= 0.75) {
     const ticks =
       dimension.scale === 'time'
         ? timeTicks(track.extent, count, width, page.chart.frame.zone)
-        : numberTicks(track.extent, points ? Math.min(count, 10) : count, even ? width : 0);
+        : numberTicks(track.extent, count, even ? width : 0);
     const widest = page.text.widest(ticks.flatMap(({ label }) => label.split('\n')));
     const gap =
       ticks.length > 1

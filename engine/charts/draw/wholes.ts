@@ -1,6 +1,6 @@
 import { amountOf, type Key, type Row, type Step } from '../answer/model.ts';
 import { writerOf } from '../chart.ts';
-import { fullNumber, withAffixes } from '../format/numbers.ts';
+import { fullNumber, PERCENT } from '../format/numbers.ts';
 import { firstOnly } from './heatmap.ts';
 import type { Drawing, Page } from './page.ts';
 import { drawnRows, REST } from './plot.ts';
@@ -18,7 +18,6 @@ interface Part {
 
 /** The most parts of one whole that a treemap or a sunburst shows. The rest are added up as Other. */
 const MOST_PARTS = 40;
-const PERCENT = withAffixes('', '%', 100);
 
 /** The first measure of each row, nested by dimension, with the notes on what that leaves out. */
 function partsOf(page: Page, most: number): Part[] {
@@ -57,7 +56,7 @@ function partsOf(page: Page, most: number): Part[] {
         );
     return groups.map(({ key, own, value }, at) => {
       const steps = [...above, { dimension, key }];
-      const share = PERCENT.brief(value / total);
+      const share = PERCENT.brief((100 * value) / total);
       const color = inherited
         ? blend([inherited, theme.background], key.otherThan ? 0.7 : 0.18 + (0.4 * at) / groups.length)
         : hues[at];
@@ -150,19 +149,19 @@ export function drawTreemap(page: Page): Drawing {
   const { area, text, theme, chart } = page;
   const { brief } = writerOf(chart, chart.measures[0]);
   const pixelsEach = (area.width * area.height) / parts.reduce((sum, { value }) => sum + value, 0);
-  const itemOf = ({ key, value, share, color, ref, parts: inner }: Part): object => {
+  const itemOf = ({ key, value, color, ref, parts: inner }: Part): object => {
     const name = text.fit(key.label, 400);
     const label = {
       color: inkOn(color),
       show: value * pixelsEach > 1400,
-      formatter: () => `${name}\n${brief(value)} · ${share}`,
+      formatter: () => `${name}\n${brief(value)}`,
     };
     const upperLabel = {
       show: true,
       height: 22,
       color: theme.text,
       fontWeight: 600,
-      formatter: () => `${name}  ${share}`,
+      formatter: () => name,
     };
     return {
       name,

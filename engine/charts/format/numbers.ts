@@ -66,6 +66,15 @@ export function withAffixes(prefix: string, suffix: string, factor = 1): NumberW
   };
 }
 
+const percent = withAffixes('', '%');
+
+/** Of a number from 0 to 100. Only the whole reads as 100%. */
+export const PERCENT: NumberWriter = {
+  full: (value) => (value > 99.99 && value < 100 ? '>99.99%' : percent.full(value)),
+  brief: (value, step) =>
+    value > 99.9 && value < 100 - 1e-9 ? PERCENT.full(value) : percent.brief(value, step),
+};
+
 function inUnits(units: Record<string, number>): NumberWriter {
   const ladder = Object.entries(units);
   const brief = (value: number, step?: number) => {
@@ -95,8 +104,8 @@ export const isDecimalPattern = (pattern: string | undefined) => DECIMAL_PATTERN
 /** Keeps the currency, unit or per cent sign of a request's `format`, such as `$#,##0.00`. */
 export function patternWriter(pattern: string | undefined): NumberWriter {
   const [, prefix = '', suffix = ''] = DECIMAL_PATTERN.exec(pattern ?? '') ?? [];
-  const percent = suffix.replaceAll(/'[^']*'/g, '').includes('%');
-  return withAffixes(prefix.replaceAll("'", ''), suffix.replaceAll("'", ''), percent ? 100 : 1);
+  const share = suffix.replaceAll(/'[^']*'/g, '').includes('%');
+  return withAffixes(prefix.replaceAll("'", ''), suffix.replaceAll("'", ''), share ? 100 : 1);
 }
 
 export const plural = (count: number, one: string, many = `${one}s`) =>

@@ -44,8 +44,8 @@ export function viewOf(places: readonly Place[], box: Box): View {
   const [low, high] = extentOf(places.map(([, lat]) => northing(lat)));
   const least = to === from && high === low ? AROUND_A_POINT : 1e-4;
   const zoom = Math.min(
-    (box.width - 56) / Math.max(to - from, least),
-    (box.height - 56) / Math.max(high - low, least),
+    (box.width * 0.84) / Math.max(to - from, least),
+    (box.height * 0.8) / Math.max(high - low, least),
   );
   const [lon, y] = [(from + to) / 2, (low + high) / 2];
   const [halfWidth, halfHeight] = [box.width / zoom / 2, box.height / zoom / 2];
