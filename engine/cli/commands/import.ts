@@ -4,6 +4,7 @@ import { followImport } from '../../protocol/import-events.ts';
 import type { FileHandle, ImportOptions, ImportReport } from '../../protocol/imports.ts';
 import { summarize, warnings } from '../import-report.ts';
 import { readJson } from '../input.ts';
+import { wholeNumber } from '../numbers.ts';
 import { withSession, type Session, type SessionOptions } from '../session.ts';
 import { count, startProgressBar } from '../terminal.ts';
 
@@ -27,7 +28,7 @@ export const importCommand = new Command('import')
   .addOption(new Option('--format <format>', 'what the files hold').choices(['csv', 'json', 'parquet']))
   .option('--encoding <label>', 'such as windows-1252, shift_jis or gbk (default: utf-8)')
   .option('--separator <character>', 'or comma, semicolon, tab, pipe', (text) => SEPARATORS.get(text) ?? text)
-  .option('--header-line <line>', 'the line that names the columns, from 1; 0 for none', parseLine)
+  .option('--header-line <line>', 'the line that names the columns, from 1; 0 for none', wholeNumber(0))
   .addOption(new Option('--decimal-mark <mark>', 'as in 1.5 or 1,5').choices(['.', ',']))
   .addOption(new Option('--date-order <order>', 'day first or month first').choices(['dmy', 'mdy']))
   .option('--time-zone <zone>', 'the zone of dates that name none, such as Europe/Paris (default: UTC)')
@@ -35,11 +36,6 @@ export const importCommand = new Command('import')
   .option('--rename <old=new>', 'give a column another name; may be repeated', addRename)
   .addHelpText('after', '\nExample:\n  aggscope import sales.csv --index sales --date-order dmy')
   .action(importFiles);
-
-function parseLine(text: string): number {
-  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('It must be a line number, or 0.');
-  return Number(text);
-}
 
 function addRename(text: string, earlier?: Record<string, string>): Record<string, string> {
   const at = text.lastIndexOf('=');

@@ -1,6 +1,5 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { extname, resolve } from 'node:path';
 import { Command } from 'commander';
 import { withSession, type SessionOptions } from '../session.ts';
 
@@ -23,26 +22,12 @@ async function openWindow(paths: string[], flags: Flags): Promise<void> {
   const missing = paths.find((path) => !existsSync(path));
   if (missing) throw new Error(`there is no file or command [${missing}]; see aggscope --help`);
   if (!flags.browser) {
-    const obstacle = await openInElectron(paths, flags);
+    const { openInElectron } = await import('../desktop.ts');
+    const obstacle = await openInElectron(paths, flags.dataDir);
     if (obstacle === undefined) return;
     console.error(`${obstacle}, so the window opens in your browser.`);
   }
   await openInBrowser(paths, flags);
-}
-
-/** The engine knows nothing of Electron: the launcher is a program of its own, which answers if it cannot start. */
-async function openInElectron(paths: string[], { dataDir }: Flags): Promise<string | undefined> {
-  const { fork } = await import('node:child_process');
-  const program = resolve(import.meta.dirname, `../../../electron/launcher${extname(import.meta.filename)}`);
-  const launcher = fork(program, [`--data-dir=${resolve(dataDir)}`, ...paths.map((path) => resolve(path))]);
-  const stop = () => launcher.kill();
-  let obstacle: string | undefined;
-  launcher.on('message', (reason: string) => (obstacle = reason));
-  process.on('SIGTERM', stop);
-  await once(launcher, 'close');
-  process.off('SIGTERM', stop);
-  process.exitCode = launcher.exitCode ?? 1;
-  return obstacle;
 }
 
 async function openInBrowser(paths: string[], flags: Flags): Promise<void> {

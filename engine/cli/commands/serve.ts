@@ -1,5 +1,6 @@
 import { once } from 'node:events';
-import { Command, InvalidArgumentError } from 'commander';
+import { Command } from 'commander';
+import { wholeNumber } from '../numbers.ts';
 import { withSession, type SessionOptions } from '../session.ts';
 
 interface Flags extends SessionOptions {
@@ -13,18 +14,17 @@ const USUAL_PORT = 9200;
 export const serveCommand = new Command('serve')
   .summary('serve the API and the window on loopback')
   .description("Serve Elasticsearch's REST API, and the window at /_app/, to this computer alone.")
-  .option('--port <number>', `0 for any free port (default: ${USUAL_PORT} if it is free)`, parsePort)
+  .option(
+    '--port <number>',
+    `0 for any free port (default: ${USUAL_PORT} if it is free)`,
+    wholeNumber(0, 65_535),
+  )
   .option('--no-auth', 'let in every program and user on this computer, without the token')
   .addHelpText(
     'after',
     '\nThe token is random, unless AGGSCOPE_TOKEN sets it. Send it as a bearer token, an API key or a password.',
   )
   .action(serve);
-
-function parsePort(text: string): number {
-  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
-  throw new InvalidArgumentError('It must be a number from 0 to 65535.');
-}
 
 async function serve(flags: Flags): Promise<void> {
   const { newSecret } = await import('../server/access.ts');

@@ -3,6 +3,7 @@ import {
   IconArrowsExchange,
   IconChartBar,
   IconDots,
+  IconFileImport,
   IconPlus,
   IconServer2,
   IconTable,
@@ -17,6 +18,7 @@ import { attempt } from '../../ui/notices.ts';
 import { countOf, formatCompact } from '../../ui/numbers.ts';
 import { showClusters } from '../clusters/commands.ts';
 import { TransferItem } from '../clusters/TransferItem.tsx';
+import { showImportReport } from '../import/store.ts';
 import { activeTab, selectTab, updateTab } from '../tabs/store.ts';
 import { openDataset, showDataset } from './openDataset.ts';
 import classes from './Sidebar.module.css';
@@ -91,6 +93,13 @@ function DatasetRow({
             onClick={() => updateTab(activeTab()!.id, { dataset: name })}
           >
             Run this tab’s request on it
+          </Menu.Item>
+          <Menu.Item
+            leftSection={<IconFileImport size={15} />}
+            disabled={isRemote}
+            onClick={() => showImportReport(name)}
+          >
+            Import report
           </Menu.Item>
           <TransferItem dataset={name} />
           <Menu.Divider />

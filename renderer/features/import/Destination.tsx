@@ -1,4 +1,5 @@
 import { NativeSelect, SegmentedControl, Text, TextInput } from '@mantine/core';
+import { splitAddress } from '../../../engine/protocol/clusters.ts';
 import { countOf } from '../../ui/numbers.ts';
 import { useDatasets } from '../datasets/store.ts';
 import { datasetNameOf, unusedName } from './draft.ts';
@@ -10,8 +11,8 @@ const MODES: { value: Draft['mode']; label: string }[] = [
   { value: 'replace', label: 'Replace' },
 ];
 
-/** Files go only into datasets on this computer. A cluster's are named `connection:index`. */
-const useLocalDatasets = () => useDatasets(({ list }) => list).filter(({ name }) => !name.includes(':'));
+/** Files go only into datasets on this computer. */
+const useLocalDatasets = () => useDatasets(({ list }) => list).filter(({ name }) => !splitAddress(name));
 
 export function useDestinationFault({ index, mode }: Draft): string | undefined {
   const exists = useLocalDatasets().some(({ name }) => name === index);

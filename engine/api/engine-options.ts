@@ -1,0 +1,10 @@
+export interface EngineOptions {
+  /** The folder that holds every index and all saved work. */
+  readonly dataDir: string;
+  /** How many threads search and import. One for each core by default, or `AGGSCOPE_THREADS`. */
+  readonly threads?: number;
+  /** The memory budget: half is the column cache, and half the threads' working state. Or `AGGSCOPE_MEMORY_MB`. */
+  readonly memoryBytes?: number;
+  /** Encrypts the secrets of cluster connections. Without it, they go in a file that only the user can read. */
+  readonly keychain?: Keychain;
+}
