@@ -1,3 +1,5 @@
+import type { Keychain } from '../cluster/connection/store.ts';
+
 export interface EngineOptions {
   /** The folder that holds every index and all saved work. */
   readonly dataDir: string;

@@ -1,7 +1,6 @@
 import { availableParallelism, totalmem } from 'node:os';
 import { extname, resolve } from 'node:path';
 import type { Context } from 'hono';
-import type { Keychain } from '../cluster/connection/store.ts';
 import { checkLimit } from '../protocol/limits.ts';
 import { createArenaMemory, type ArenaMemory } from '../threads/arena.ts';
 import { Pool, type Runner } from '../threads/pool.ts';
