@@ -32,24 +32,39 @@ function fingerprint(patterns: string[]): string {
   return hash.digest('hex');
 }
 
-/** Code for Node and Electron. Every module keeps its path under `dist/`, so relative URLs hold in both trees. */
-function forNode(input: string[], format: 'es' | 'cjs', extension: string): EnvironmentOptions {
+/** Libraries that every start loads. Bundled and shaken, they load in a fraction of the time. */
+const BUNDLED = [
+  'zod',
+  'hono',
+  'commander',
+  'env-paths',
+  'is-safe-filename',
+  'fastest-levenshtein',
+  'jsonc-parser',
+];
+
+/**
+ * Code for Node and Electron, bundled because each thread pays for each file that it loads. An entry keeps its
+ * path under `dist/`. Shared code goes two folders deep, as `engine/<folder>/<file>.ts` is, so that paths from
+ * `import.meta` in such a file hold in both trees.
+ */
+function forNode(entries: string[], format: 'es' | 'cjs', extension: string): EnvironmentOptions {
   return {
     consumer: 'server',
-    resolve: { external: true },
+    resolve: { noExternal: BUNDLED },
     build: {
       target: 'node24',
       outDir: path('dist'),
       emptyOutDir: false,
       copyPublicDir: false,
       minify: false,
+      license: format === 'es' && { fileName: 'engine/LICENSES.md' },
       rolldownOptions: {
-        input: input.map(path).filter(existsSync),
+        input: Object.fromEntries(entries.map((entry) => [entry, path(`${entry}.ts`)])),
         output: {
           format,
-          preserveModules: format === 'es',
-          preserveModulesRoot: path('.'),
-          entryFileNames: format === 'es' ? `[name]${extension}` : `electron/[name]${extension}`,
+          entryFileNames: `[name]${extension}`,
+          chunkFileNames: `engine/chunks/[name]-[hash]${extension}`,
         },
       },
     },
@@ -73,21 +88,16 @@ export default defineConfig({
         outDir: path('dist/renderer'),
         emptyOutDir: false,
         reportCompressedSize: false,
+        license: { fileName: 'LICENSES.md' },
         chunkSizeWarningLimit: 8000,
       },
     },
     node: forNode(
-      [
-        'engine/cli/main.ts',
-        'engine/api/library.ts',
-        'engine/worker/main.ts',
-        'electron/main.ts',
-        'electron/launcher.ts',
-      ],
+      ['engine/cli/main', 'engine/api/library', 'engine/worker/main', 'electron/main', 'electron/launcher'],
       'es',
       '.js',
     ),
-    preload: forNode(['electron/preload.ts'], 'cjs', '.cjs'),
+    preload: forNode(['electron/preload'], 'cjs', '.cjs'),
   },
   builder: {
     async buildApp(builder) {

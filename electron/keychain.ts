@@ -1,5 +1,5 @@
 import { safeStorage } from 'electron';
-import type { Keychain } from '../engine/cluster/connection/store.ts';
+import type { Keychain } from '../engine/cluster/connection/keychain.ts';
 
 /** Encrypts the secrets of cluster connections with a key that the system keeps. */
 export const keychain: Keychain = {

@@ -1,4 +1,4 @@
-import type { Keychain } from '../../cluster/connection/store.ts';
+import type { Keychain } from '../../cluster/connection/keychain.ts';
 
 export type Handler = (request: Request) => Promise<Response>;
 

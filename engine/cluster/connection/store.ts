@@ -4,13 +4,7 @@ import type { ConnectionSettings, ConnectionSummary } from '../../protocol/clust
 import { badRequest, EngineError } from '../../protocol/errors.ts';
 import { didYouMean } from '../../protocol/suggestions.ts';
 import { Connection } from './connection.ts';
-
-/** The system's keychain, as Electron's `safeStorage` offers it. */
-export interface Keychain {
-  available(): Promise<boolean>;
-  encrypt(text: string): Promise<Buffer>;
-  decrypt(sealed: Buffer): Promise<string>;
-}
+import type { Keychain } from './keychain.ts';
 
 /** The address is sealed with the secrets, so that editing the file cannot send them elsewhere. */
 type Stored = Omit<ConnectionSummary, 'secrets'> & ({ sealed: string } | { settings: ConnectionSettings });
