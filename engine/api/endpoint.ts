@@ -38,6 +38,9 @@ export const switchParam = () => z.stringbool({ truthy: ['', 'true'], falsy: ['f
 
 const everywhere = { pretty: switchParam(), human: switchParam(), error_trace: switchParam() };
 
+/** The parameters that every route takes, which say how its answer is written. */
+export type Presentation = z.output<z.ZodObject<typeof everywhere>>;
+
 /** The body as a JSON object. An empty body is an empty object. */
 export function jsonBody({ body }: Pick<RawCall, 'body'>): JsonObject {
   const text = new TextDecoder().decode(body);
@@ -46,22 +49,30 @@ export function jsonBody({ body }: Pick<RawCall, 'body'>): JsonObject {
   return json;
 }
 
-export function toReply(result: object, { pretty }: { pretty?: boolean }): Reply {
+export function toReply(result: object, { pretty }: Presentation): Reply {
   const { status, content } = result instanceof Outcome ? result : { status: 200, content: result };
   const isText = typeof content === 'string';
   const body = new TextEncoder().encode(isText ? content : stringifyJson(content, pretty ? 2 : undefined));
   return { status, body, contentType: isText ? 'text/plain; charset=utf-8' : 'application/json' };
 }
 
-/** A task that answers a route on a worker. A URL parameter that `params` does not name is a 400. */
+/** Parses a call's URL parameters. One that `shape` does not name is a 400. */
+export function parseParams<Shape extends z.ZodRawShape>(shape: Shape) {
+  let schema: z.ZodType | undefined;
+  return ({ params }: Pick<RawCall, 'params'>) => {
+    schema ??= z.strictObject({ ...everywhere, ...shape });
+    return parseOptions(schema, params, ['parameters']) as z.output<z.ZodObject<Shape>> & Presentation;
+  };
+}
+
+/** A task that answers a route on a worker. */
 export function endpoint<Shape extends z.ZodRawShape>(
-  params: Shape,
+  shape: Shape,
   answer: (call: Call<z.output<z.ZodObject<Shape>>>) => object,
 ): (call: RawCall) => Reply {
-  let schema: z.ZodType | undefined;
+  const parse = parseParams(shape);
   return (call) => {
-    schema ??= z.strictObject({ ...everywhere, ...params });
-    const parsed = parseOptions(schema, call.params, ['parameters']) as z.output<z.ZodObject<Shape>>;
-    return toReply(answer({ ...call, params: parsed }), parsed);
+    const params = parse(call);
+    return toReply(answer({ ...call, params }), params);
   };
 }

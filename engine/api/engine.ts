@@ -1,12 +1,14 @@
 import { Hono } from 'hono';
-import { EngineError } from '../protocol/errors.ts';
+import { badRequest, EngineError } from '../protocol/errors.ts';
 import type { FileHandle } from '../protocol/imports.ts';
+import { modernizeUrl } from '../protocol/legacy/url.ts';
 import { withClusters } from './clusters/gate.ts';
 import type { EngineOptions } from './engine-options.ts';
 import { fileRoutes } from './files.ts';
 import { Host } from './host.ts';
 import { pageRoutes } from './page.ts';
 import { appRoutes } from './routes/app.ts';
+import { indexRoutes } from './routes/indices.ts';
 import { sampleRoutes } from './samples/routes.ts';
 
 export type { EngineOptions };
@@ -19,6 +21,12 @@ export interface Engine {
   close(): Promise<void>;
 }
 
+function modernized(request: Request): Request {
+  const url = new URL(request.url);
+  const modern = modernizeUrl(request.method, url);
+  return modern === url ? request : new Request(modern, request);
+}
+
 export function openEngine(options: EngineOptions): Engine {
   const host = new Host(options);
   const { files } = host;
@@ -26,12 +34,16 @@ export function openEngine(options: EngineOptions): Engine {
     .route('/', pageRoutes())
     .route('/', fileRoutes(files))
     .route('/', sampleRoutes(files))
-    .route('/', appRoutes(host));
+    .route('/', appRoutes(host))
+    .route('/', indexRoutes(host));
+  app.notFound(({ req }) => {
+    throw badRequest(`no handler found for uri [${req.path}] and method [${req.method}]`);
+  });
   app.onError((error) => {
     const body = EngineError.from(error).toBody();
     return Response.json(body, { status: body.status });
   });
-  const clusters = withClusters(async (request) => app.fetch(request), host, options.keychain);
+  const clusters = withClusters(async (request) => app.fetch(modernized(request)), host, options.keychain);
   return {
     fetch: clusters.fetch,
     registerFile: (path, name) => files.register(path, name),

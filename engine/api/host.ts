@@ -1,6 +1,7 @@
 import { availableParallelism, totalmem } from 'node:os';
 import { extname, resolve } from 'node:path';
 import type { Context } from 'hono';
+import type { ListedIndex } from '../indices/catalogue.ts';
 import { checkLimit } from '../protocol/limits.ts';
 import { createArenaMemory, type ArenaMemory } from '../threads/arena.ts';
 import { Pool, type Runner } from '../threads/pool.ts';
@@ -8,6 +9,7 @@ import type { RawCall, Reply } from './endpoint.ts';
 import type { EngineOptions } from './engine-options.ts';
 import { Files } from './files.ts';
 import type { ReaderTasks, WriterTasks } from './tasks.ts';
+import { Upkeep } from './upkeep.ts';
 
 /** What every worker is born with. */
 export interface WorkerSetup {
@@ -36,6 +38,9 @@ export class Host {
   readonly readers: Pool<ReaderTasks>;
   /** The one thread that writes to indices. */
   readonly writer: Pool<WriterTasks>;
+  /** Merges and sweeps after writes. Its `pins` keep snapshots readable. */
+  readonly upkeep: Upkeep;
+  readonly #merger: Pool<ReaderTasks>;
   readonly #cancellers = new Map<AbortController, string | undefined>();
 
   constructor(options: EngineOptions) {
@@ -54,6 +59,8 @@ export class Host {
     };
     this.readers = new Pool(WORKER_ENTRY, threads, { ...setup, role: 'reader' } satisfies WorkerSetup);
     this.writer = new Pool(WORKER_ENTRY, 1, { ...setup, role: 'writer' } satisfies WorkerSetup);
+    this.#merger = new Pool(WORKER_ENTRY, 1, { ...setup, role: 'reader' } satisfies WorkerSetup);
+    this.upkeep = new Upkeep({ readers: this.readers, writer: this.writer, merger: this.#merger });
   }
 
   /** Runs `work` with a signal that aborts when the caller leaves, or cancels the request's `X-Opaque-Id`. */
@@ -92,8 +99,18 @@ export class Host {
       respond(await (this.writer as unknown as Answerer).run(task, await rawCall(context)));
   }
 
+  /** Removes an index that the catalogue no longer lists, once no thread reads it. */
+  async removeFiles(index: ListedIndex): Promise<void> {
+    this.upkeep.forget(index);
+    await Promise.all(
+      [this.readers, this.#merger].map((pool) => pool.runEverywhere('closeFiles', index.path)),
+    );
+    await this.writer.run('removeIndexFiles', index.path);
+  }
+
   async close(): Promise<void> {
     for (const canceller of this.#cancellers.keys()) canceller.abort();
+    await this.upkeep.close();
     // The writer lets go last, since only it can fold the journals back into the files.
     await this.readers.runEverywhere('closeFiles', undefined);
     await this.writer.runEverywhere('closeFiles', undefined);

@@ -1,21 +1,48 @@
 import { closeCatalogue } from '../indices/catalogue.ts';
+import { garbageTasks } from '../indices/garbage.ts';
+import { refresh, removeIndexFiles } from '../indices/lifecycle.ts';
+import { stagingTasks } from '../indices/staging.ts';
+import { closeWritable } from '../indices/writable.ts';
 import { closeIndexFiles } from '../segment/index-files.ts';
+import { mergeSegments } from '../segment/merge.ts';
+import { IndexReader } from '../segment/reader.ts';
+import type { IndexSnapshot } from '../segment/snapshot.ts';
 import { datasetEndpoints } from './endpoints/datasets.ts';
+import { indexReads, indexWrites } from './endpoints/indices.ts';
 import { savedEndpoints } from './endpoints/saved.ts';
+import { commitWrite, prepareBulk } from './endpoints/writes.ts';
 
 /** Lets go of one index's files, or of every file. */
 function closeFiles(indexPath: string | undefined): void {
   closeIndexFiles(indexPath);
+  closeWritable(indexPath);
   if (indexPath === undefined) closeCatalogue();
 }
 
 /** What the reader threads run. The host imports only the types of this file, so that it starts quickly. */
-export const readerTasks = { closeFiles, ...datasetEndpoints, ...savedEndpoints };
+export const readerTasks = {
+  closeFiles,
+  /** Run everywhere, it waits for whatever each reader is doing. */
+  arrive: (_nothing: undefined) => {},
+  mergeSegments: (sources: IndexSnapshot) => mergeSegments(new IndexReader(sources).segments),
+  prepareBulk,
+  ...indexReads,
+  ...datasetEndpoints,
+  ...savedEndpoints,
+};
 
 /** What one reader may ask the idle ones to help with. */
 export const readerChores = {};
 
-export const writerTasks = { closeFiles };
+export const writerTasks = {
+  closeFiles,
+  commitWrite,
+  refreshIndex: refresh,
+  removeIndexFiles,
+  ...stagingTasks,
+  ...garbageTasks,
+  ...indexWrites,
+};
 
 export type ReaderTasks = typeof readerTasks;
 export type WriterTasks = typeof writerTasks;

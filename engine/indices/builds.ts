@@ -29,7 +29,7 @@ export class IndexBuild {
   /** Holds the process id, by which a later start knows an abandoned build. */
   readonly #path: string;
   readonly #file: BlobFile;
-  readonly #segments = new Map<number, { rows: number; shard: number }>();
+  readonly #segments = new Map<number, Pick<SegmentEntry, 'rows' | 'shard' | 'widest'>>();
 
   constructor(name: string) {
     checkIndexName(name);
@@ -39,13 +39,13 @@ export class IndexBuild {
   }
 
   /** Stores the segment that stands at `position`, from 0, in place of any that was stored there before. */
-  put(position: number, { rows, blobs }: BuiltSegment, shard = 0): void {
+  put(position: number, { rows, widest, blobs }: BuiltSegment, shard = 0): void {
     const id = position + 1;
     this.#file.transaction(() => {
       if (this.#segments.delete(id)) this.#file.remove(id);
       if (rows === 0) return;
       for (const [name, bytes] of blobs) this.#file.write(id, name, bytes);
-      this.#segments.set(id, { rows, shard });
+      this.#segments.set(id, { rows, shard, widest });
     });
   }
 
@@ -54,8 +54,8 @@ export class IndexBuild {
     compileDefinition(definition);
     const segments: SegmentEntry[] = [];
     let nextSeqNo = 0;
-    for (const [id, { rows, shard }] of [...this.#segments].sort(([a], [b]) => a - b)) {
-      segments.push({ id, shard, rows, deleted: 0, firstSeqNo: nextSeqNo });
+    for (const [id, { rows, shard, widest }] of [...this.#segments].sort(([a], [b]) => a - b)) {
+      segments.push({ id, shard, rows, widest, deleted: 0, firstSeqNo: nextSeqNo });
       nextSeqNo += rows;
     }
     this.#file.write(INDEX_BLOBS, definitionBlob(1), jsonToBlob(definition));

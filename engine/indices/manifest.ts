@@ -10,6 +10,8 @@ export interface Manifest {
   readonly segments: readonly SegmentEntry[];
   /** Present while some writes await a refresh: what searches see instead, and until when (epoch milliseconds). */
   readonly stale?: { readonly segments: readonly SegmentEntry[]; readonly until: number };
+  /** The segment numbers under which the versions of deleted documents stand, newest first. */
+  readonly tombstones?: readonly number[];
   readonly nextSegment: number;
   readonly nextSeqNo: number;
 }
@@ -23,4 +25,18 @@ export function writeManifest(file: BlobFile, manifest: Manifest): void {
 /** A periodic refresh needs no timer and no writer: it has happened once its time has come. */
 export function searchableSegments({ segments, stale }: Manifest): readonly SegmentEntry[] {
   return stale && Date.now() < stale.until ? stale.segments : segments;
+}
+
+/** The manifest after a write, which searches must see within `hiddenMillis`. A segment with no live row goes. */
+export function withSegments(
+  manifest: Manifest,
+  next: readonly SegmentEntry[],
+  hiddenMillis: number,
+): Manifest {
+  const now = Date.now();
+  const pending =
+    manifest.stale && now < manifest.stale.until ? manifest.stale.until : Number.MAX_SAFE_INTEGER;
+  const stale = { segments: searchableSegments(manifest), until: Math.min(pending, now + hiddenMillis) };
+  const segments = next.filter(({ rows, deleted }) => deleted < rows);
+  return { ...manifest, segments, stale: hiddenMillis > 0 ? stale : undefined };
 }

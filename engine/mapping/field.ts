@@ -26,6 +26,11 @@ interface BaseCodec<Value> {
   parse(source: Json): Value;
   /** Whether this array or object is one value. By default an array is several, and an object does not fit. */
   isOneValue?(source: Json[] | JsonObject): boolean;
+  /**
+   * For a type whose one value in a document is several in columns: each of those, to be parsed by this field
+   * (the empty suffix) or by one of its `parts`. `id` is the document's.
+   */
+  spread?(source: Json, id: string | undefined): [suffix: string, value: Json][];
   /** Which `spelling` is likely to give `source` back. The default is the empty one. */
   spellingOf?(source: Json): string;
   /** A stored value as `_source` shows it. */
@@ -62,6 +67,8 @@ export type Codec = NumberCodec | TermCodec;
 export interface FieldType<Options extends z.ZodObject = z.ZodObject> {
   readonly options: Options;
   codec(options: z.output<Options>, analysis: Analysis): Codec;
+  /** The suffixes of the keyword fields that it fills beside its own. */
+  parts?(options: z.output<Options>): string[];
 }
 
 export const defineFieldType = <Options extends z.ZodObject>(type: FieldType<Options>): FieldType => type;
@@ -79,6 +86,10 @@ export interface Field<Kind extends Codec = Codec> {
   /** The `nested` field whose rows it belongs to; empty for a document's own. */
   readonly nestedPath: string;
   readonly multiFields: readonly Field[];
+  /** Fields of its own making, such as a join's `name#parent`. */
+  readonly parts: readonly Field[];
+  /** Whether its values are worked out and not stored, as those of `_id` and of a constant are. */
+  readonly computed: boolean;
 }
 
 export const holdsNumbers = (field: Field): field is Field<NumberCodec> => field.codec.storage === 'number';

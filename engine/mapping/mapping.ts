@@ -5,15 +5,17 @@ import { getOwn, type JsonObject } from '../protocol/json.ts';
 import { flag, jsonObject, parseOptions } from '../protocol/options.ts';
 import { didYouMean } from '../protocol/suggestions.ts';
 import type { Analysis } from './analysis/analysis.ts';
+import { dynamicRules } from './dynamic.ts';
 import type { Field } from './field.ts';
-import { isContainer, typeOf, type Outline } from './outline.ts';
+import { ancestorsOf, isContainer, typeOf, type Outline } from './outline.ts';
+import { keyedField } from './types/flattened.ts';
 import { FIELD_TYPES } from './types/registry.ts';
 
 const dynamic = z.preprocess(String, z.enum(['true', 'false', 'strict'])).optional();
 
 const rootOptions = z.strictObject({
   dynamic,
-  date_detection: flag().default(true),
+  ...dynamicRules.shape,
   _source: z.strictObject({ enabled: flag().default(true) }).default({ enabled: true }),
   _routing: z.strictObject({ required: flag().default(false) }).optional(),
   _meta: jsonObject().optional(),
@@ -29,7 +31,17 @@ const aliasOptions = z.strictObject({ type: z.literal('alias'), path: z.string()
 
 export type Container = z.output<typeof containerOptions>;
 
-const isString = (type: string) => type !== 'flattened' && ['keyword', 'text'].includes(familyOf(type));
+const isString = (type: string) => ['keyword', 'wildcard', 'text', 'match_only_text'].includes(type);
+
+/** What every document has beside its source. Two are columns that the engine keeps; the rest are worked out. */
+const METADATA: Readonly<Record<string, { type: string; column?: string }>> = {
+  _id: { type: 'keyword' },
+  _index: { type: 'keyword' },
+  _routing: { type: 'keyword', column: 'routing' },
+  _ignored: { type: 'keyword', column: 'ignored' },
+  _seq_no: { type: 'long' },
+  _version: { type: 'long' },
+};
 
 /** An index's fields, checked and ready to use. */
 export class Mapping {
@@ -40,11 +52,14 @@ export class Mapping {
   readonly fields = new Map<string, Field>();
   /** The declared `object` and `nested` fields. */
   readonly containers = new Map<string, Container>();
-  /** Names that stand for another field: aliases, and the `.keyword` that an inferred string always has. */
+  /** The options that the index's settings give every field that takes them. */
+  readonly defaults: JsonObject;
+  /** The other names of a search: aliases, metadata, and the `.keyword` that an inferred string always has. */
   readonly #synonyms = new Map<string, Field>();
   readonly #inferred: ReadonlySet<string>;
 
-  constructor(outline: Outline, analysis: Analysis) {
+  constructor(outline: Outline, analysis: Analysis, defaults: JsonObject = {}) {
+    this.defaults = defaults;
     this.outline = outline;
     this.analysis = analysis;
     this.root = parseOptions(rootOptions, outline.root, ['mappings']);
@@ -56,20 +71,32 @@ export class Mapping {
     for (const [path, definition] of containers) {
       this.containers.set(path, parseOptions(containerOptions, definition, ['mappings', path]));
     }
+    for (const [name, { type, column }] of Object.entries(METADATA)) {
+      this.#synonyms.set(name, {
+        ...this.compile(name, { type }),
+        column: column ?? `computed/${name}`,
+        computed: !column,
+      });
+    }
     for (const [path, definition] of valued) this.#register(this.compile(path, definition));
     for (const [path, definition] of aliases) this.#registerAlias(path, definition);
   }
 
   /** The field that a query means by `name`. */
   field(name: string): Field | undefined {
-    return this.fields.get(name) ?? this.#synonyms.get(name);
+    const known = this.fields.get(name) ?? this.#synonyms.get(name);
+    if (known) return known;
+    const root = ancestorsOf(name)
+      .map((path) => this.fields.get(path))
+      .find((above) => above?.type === 'flattened');
+    return root && keyedField(root, name);
   }
 
   /** The field that aggregates and sorts for `name`: for an inferred text, its whole values. */
   valuesField(name: string): Field | undefined {
     const field = this.field(name);
     const whole = field?.family === 'text' && this.#inferred.has(field.name);
-    return whole ? this.field(`${field.name}.keyword`) : field;
+    return whole ? this.#synonyms.get(`${field.name}.keyword`) : field;
   }
 
   isNested(path: string): boolean {
@@ -78,10 +105,7 @@ export class Mapping {
 
   /** The nearest `nested` field above `path`, or the empty path. */
   nestedPathOf(path: string): string {
-    for (let dot = path.lastIndexOf('.'); dot > 0; dot = path.lastIndexOf('.', dot - 1)) {
-      if (this.isNested(path.slice(0, dot))) return path.slice(0, dot);
-    }
-    return '';
+    return ancestorsOf(path).find((above) => this.isNested(above)) ?? '';
   }
 
   /** Makes a field from its definition, without adding it to this mapping. */
@@ -93,7 +117,12 @@ export class Mapping {
       const reason = `unknown field type [${type}]${didYouMean(type, Object.keys(FIELD_TYPES))}`;
       throw badRequest(reason, path, 'mapper_parsing_exception');
     }
-    const options = parseOptions(fieldType.options, definition, path) as JsonObject;
+    const defaults = Object.entries(this.defaults).filter(([option]) => option in fieldType.options.shape);
+    const options = parseOptions(
+      fieldType.options,
+      { ...Object.fromEntries(defaults), ...definition },
+      path,
+    ) as JsonObject;
     const shares = parent && isString(parent.type) && isString(type);
     const column = shares ? parent.column : `field/${name}`;
     const multiFields = Object.entries((options.fields ?? {}) as JsonObject).map(([suffix, inner]) =>
@@ -104,18 +133,33 @@ export class Mapping {
     );
     const codec = at(path, () => fieldType.codec(options, this.analysis));
     const nestedPath = this.nestedPathOf(name);
-    return { name, type, family: familyOf(type), options, codec, column, nestedPath, multiFields };
+    const parts = (fieldType.parts?.(options) ?? []).map((suffix) =>
+      this.compile(name + suffix, { type: 'keyword' }),
+    );
+    const computed = type === 'constant_keyword' && options.value !== undefined;
+    return {
+      name,
+      type,
+      family: familyOf(type),
+      options,
+      codec,
+      column,
+      nestedPath,
+      multiFields,
+      parts,
+      computed,
+    };
   }
 
   #register(field: Field): void {
     this.fields.set(field.name, field);
-    for (const inner of field.multiFields) if (!this.fields.has(inner.name)) this.#register(inner);
+    for (const inner of [...field.multiFields, ...field.parts])
+      if (!this.fields.has(inner.name)) this.#register(inner);
     if (this.#inferred.has(field.name) && isString(field.type)) {
       const name = `${field.name}.keyword`;
-      this.#synonyms.set(
-        name,
-        field.family === 'keyword' ? field : this.compile(name, { type: 'keyword' }, field),
-      );
+      const whole =
+        field.family === 'keyword' ? field : field.multiFields.find((inner) => inner.name === name);
+      this.#synonyms.set(name, whole ?? this.compile(name, { type: 'keyword' }, field));
     }
   }
 

@@ -34,6 +34,12 @@ export const typeOf = (definition: JsonObject) =>
   typeof definition.type === 'string' ? definition.type : 'object';
 export const isContainer = (definition: JsonObject) => ['object', 'nested'].includes(typeOf(definition));
 
+/** The paths that `path` lies under, nearest first. */
+export function* ancestorsOf(path: string): Generator<string, undefined> {
+  for (let dot = path.lastIndexOf('.'); dot > 0; dot = path.lastIndexOf('.', dot - 1))
+    yield path.slice(0, dot);
+}
+
 /** Reads Elasticsearch's form of a mapping. */
 export function outlineOf({ properties, ...root }: JsonObject): Outline {
   const fields: [string, JsonObject][] = [];
@@ -62,6 +68,13 @@ export function mergeOutlines(base: Outline, added: Outline): Outline {
   const addedInferred = new Set(added.inferred);
   for (const [path, definition] of added.fields) {
     const known = fields.get(path);
+    if (
+      !known &&
+      definition.type === 'nested' &&
+      base.fields.some(([inner]) => inner.startsWith(`${path}.`))
+    ) {
+      throw badRequest(`[${path}] cannot be changed from type [object] to [nested]`);
+    }
     fields.set(path, known ? mergeDefinitions(path, known, definition) : definition);
     if (!known && addedInferred.has(path)) inferred.add(path);
     if (definition.fielddata === true) inferred.delete(path);
@@ -93,6 +106,8 @@ export function outlineToJson({ root, fields }: Outline): JsonObject {
   const leaves = new Set(fields.filter(([, definition]) => !isContainer(definition)).map(([path]) => path));
   const top: JsonObject = { ...root };
   const childOf = (parent: JsonObject, name: string) => {
+    // An object that has properties does not say its type.
+    if (parent.type === 'object') delete parent.type;
     const properties = (parent.properties ??= {}) as JsonObject;
     if (!Object.hasOwn(properties, name)) setOwn(properties, name, {});
     return properties[name] as JsonObject;
@@ -108,7 +123,8 @@ export function outlineToJson({ root, fields }: Outline): JsonObject {
     ) {
       parent = childOf(parent, parts[depth++]);
     }
-    Object.assign(childOf(parent, parts.slice(depth).join('.')), definition);
+    const child = Object.assign(childOf(parent, parts.slice(depth).join('.')), definition);
+    if (typeOf(child) === 'object') child.type = child.properties ? undefined : 'object';
   }
   return top;
 }

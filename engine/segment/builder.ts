@@ -11,19 +11,23 @@ export type Directory = readonly (readonly [column: string, summary: ColumnSumma
 /** A segment as bytes, ready to be stored. */
 export interface BuiltSegment {
   readonly rows: number;
+  /** About how many bytes its largest column takes while it is built, which limits what it can be merged with. */
+  readonly widest: number;
   readonly blobs: Map<string, Uint8Array>;
 }
 
 export function sealSegment(rows: number, columns: Iterable<readonly [string, BuiltColumn]>): BuiltSegment {
   const blobs = new Map<string, Uint8Array>();
   const directory: [string, ColumnSummary][] = [];
+  let widest = 0;
   for (const [name, { column, dictionary }] of columns) {
     if (column.values === 0) continue;
     directory.push([name, summarize(column)]);
+    widest = Math.max(widest, 8 * column.values + (dictionary?.bytes.length ?? 0));
     blobs.set(codesBlob(name), columnToBytes(column));
     if (dictionary) blobs.set(dictionaryBlob(name), dictionaryToBytes(dictionary));
   }
-  return { rows, blobs: blobs.set(DIRECTORY, jsonToBlob(directory)) };
+  return { rows, widest, blobs: blobs.set(DIRECTORY, jsonToBlob(directory)) };
 }
 
 /** The rows of the documents, or of one nested path: how many there are, and how many belong to ended documents. */

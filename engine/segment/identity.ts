@@ -1,12 +1,23 @@
-import { decode, startOf } from '../columns/column.ts';
-import { textAt } from '../columns/dictionary.ts';
+import { decode, startOf, type Column } from '../columns/column.ts';
+import { textAt, type Dictionary } from '../columns/dictionary.ts';
 import { ID, ROUTING, SEQ_NO, VERSION } from './names.ts';
-import type { Segment } from './segment.ts';
+import type { IndexSnapshot, SegmentEntry } from './snapshot.ts';
+
+/** As much of a `Segment` as tells who its rows are. */
+export interface StoredRows {
+  readonly index: { readonly snapshot: IndexSnapshot };
+  readonly entry: SegmentEntry;
+  readonly rows: number;
+  stored(name: string): Column | undefined;
+  storedDictionary(name: string): Dictionary;
+}
 
 const PREFIX_LENGTH = 8;
+const NUMBER_LENGTH = 8;
 
 /** A document that was given no id has this one, which needs no storage and survives merges. */
-export const generatedId = (uuid: string, seqNo: number) => uuid.slice(0, PREFIX_LENGTH) + seqNo.toString(36);
+export const generatedId = (uuid: string, seqNo: number) =>
+  uuid.slice(0, PREFIX_LENGTH) + seqNo.toString(36).padStart(NUMBER_LENGTH, '0');
 
 /** The sequence number that an id was generated from, if it is one of this index's generated ids. */
 export function seqNoOfGeneratedId(uuid: string, id: string): number | undefined {
@@ -14,22 +25,22 @@ export function seqNoOfGeneratedId(uuid: string, id: string): number | undefined
   return seqNo >= 0 && generatedId(uuid, seqNo) === id ? seqNo : undefined;
 }
 
-function codeAt(segment: Segment, name: string, row: number): number | undefined {
+function codeAt(segment: StoredRows, name: string, row: number): number | undefined {
   const column = segment.stored(name);
   if (!column || startOf(column, row) === startOf(column, row + 1)) return undefined;
   return decode(column, column.codes[startOf(column, row)]);
 }
 
-function termOf(segment: Segment, name: string, row: number): string | undefined {
+function termOf(segment: StoredRows, name: string, row: number): string | undefined {
   const ordinal = codeAt(segment, name, row);
   return ordinal === undefined ? undefined : textAt(segment.storedDictionary(name), ordinal);
 }
 
-export const seqNoOf = (segment: Segment, row: number) =>
-  codeAt(segment, SEQ_NO, row) ?? segment.entry.firstSeqNo + row;
-export const versionOf = (segment: Segment, row: number) => codeAt(segment, VERSION, row) ?? 1;
-export const routingOf = (segment: Segment, row: number) => termOf(segment, ROUTING, row);
+export const seqNoOf = (segment: StoredRows, row: number) =>
+  segment.entry.firstSeqNo + (codeAt(segment, SEQ_NO, row) ?? row);
+export const versionOf = (segment: StoredRows, row: number) => codeAt(segment, VERSION, row) ?? 1;
+export const routingOf = (segment: StoredRows, row: number) => termOf(segment, ROUTING, row);
 
-export function idOf(segment: Segment, row: number): string {
+export function idOf(segment: StoredRows, row: number): string {
   return termOf(segment, ID, row) ?? generatedId(segment.index.snapshot.uuid, seqNoOf(segment, row));
 }

@@ -5,12 +5,14 @@ import { EngineError } from '../protocol/errors.ts';
 import type { JsonObject } from '../protocol/json.ts';
 import { BlobFile } from '../storage/blob-file.ts';
 import type { Directory } from './builder.ts';
-import { definitionBlob, DIRECTORY, INDEX_BLOBS } from './names.ts';
-import { jsonFromBlob, type IndexDefinition, type IndexSnapshot } from './snapshot.ts';
+import { definitionBlob, DIRECTORY, INDEX_BLOBS, liveBlob, MANIFEST } from './names.ts';
+import { jsonFromBlob, type IndexDefinition, SNAPSHOT_LOST, type IndexSnapshot } from './snapshot.ts';
 
 /** Checks a definition, and makes its mapping ready to use. */
 export function compileDefinition({ settings, outline }: IndexDefinition): Mapping {
-  return new Mapping(outline, new Analysis(settings.analysis as JsonObject | undefined));
+  const given = ['coerce', 'ignore_malformed'].filter((option) => `mapping.${option}` in settings);
+  const defaults = Object.fromEntries(given.map((option) => [option, settings[`mapping.${option}`]]));
+  return new Mapping(outline, new Analysis(settings.analysis as JsonObject | undefined), defaults);
 }
 
 /** Beside an index lies a file of what was worked out from it, such as postings. It can always be deleted. */
@@ -32,11 +34,26 @@ export class IndexFiles {
     this.blobs = new BlobFile(path, `index [${name}]`, 'read');
   }
 
+  /** A blob that a snapshot names. A writer in another process knows of no snapshot here, and may have removed it. */
+  read(segment: number, name: string): Uint8Array {
+    const bytes = this.blobs.find(segment, name);
+    if (bytes) return bytes;
+    const now = jsonFromBlob(this.blobs.read(INDEX_BLOBS, MANIFEST)) as Pick<
+      IndexSnapshot,
+      'definition' | 'segments'
+    >;
+    const entry = now.segments.find(({ id }) => id === segment);
+    const isCurrent = entry
+      ? !name.startsWith('live/') || name === liveBlob(entry.deleted)
+      : name === definitionBlob(now.definition);
+    if (isCurrent) return this.blobs.read(segment, name);
+    const reason = `another process has changed ${this.blobs.subject} since this search began; search again`;
+    throw new EngineError(503, SNAPSHOT_LOST, reason);
+  }
+
   definition(version: number): { definition: IndexDefinition; mapping: Mapping } {
     if (this.#latest?.version !== version) {
-      const definition = jsonFromBlob(
-        this.blobs.read(INDEX_BLOBS, definitionBlob(version)),
-      ) as IndexDefinition;
+      const definition = jsonFromBlob(this.read(INDEX_BLOBS, definitionBlob(version))) as IndexDefinition;
       this.#latest = { version, definition, mapping: compileDefinition(definition) };
     }
     return this.#latest;
@@ -45,7 +62,7 @@ export class IndexFiles {
   directory(segment: number): ReadonlyMap<string, ColumnSummary> {
     if (!this.#directories.has(segment)) {
       if (this.#directories.size >= MOST_DIRECTORIES) this.#directories.clear();
-      this.#directories.set(segment, new Map(jsonFromBlob(this.blobs.read(segment, DIRECTORY)) as Directory));
+      this.#directories.set(segment, new Map(jsonFromBlob(this.read(segment, DIRECTORY)) as Directory));
     }
     return this.#directories.get(segment)!;
   }

@@ -10,6 +10,9 @@ export const LITERALS = 'literals';
 /** Has one value for each row of the nested path, so its offsets lead from a parent to its children. */
 export const childrenColumn = (nestedPath: string) => `nested/${nestedPath}`;
 
+/** The path in a document that a column is for; empty for the engine's own. */
+export const pathOfColumn = (column: string) => /^(?:field|nested)\/(.*)/s.exec(column)?.[1] ?? '';
+
 /** The blobs of a segment. */
 export const DIRECTORY = 'directory';
 export const codesBlob = (column: string) => `codes/${column}`;

@@ -7,6 +7,7 @@ import { holdsTerms, type Field } from '../mapping/field.ts';
 import type { Mapping } from '../mapping/mapping.ts';
 import { bundleToBytes, viewBundle, type Bundle } from '../threads/bundle.ts';
 import { cached } from '../threads/cache.ts';
+import { computeColumn } from './computed.ts';
 import type { IndexFiles } from './index-files.ts';
 import { childrenColumn, codesBlob, dictionaryBlob, liveBlob } from './names.ts';
 import type { IndexSnapshot, SegmentEntry } from './snapshot.ts';
@@ -68,6 +69,7 @@ export class Segment {
 
   /** A field as searches see it: each row's values ascending, and its terms distinct. Undefined when it has none. */
   column(field: Field): Column | undefined {
+    if (field.computed) return this.rowsOf(field.nestedPath) > 0 ? this.#computed(field) : undefined;
     const summary = this.directory.get(field.column);
     if (!summary) return undefined;
     if (field.codec.adjust) return this.#adjusted(field);
@@ -79,6 +81,7 @@ export class Segment {
 
   /** The terms that the codes of `column(field)` stand for. */
   dictionary(field: Field): Dictionary {
+    if (field.computed) return this.#computed(field) as Column & Dictionary;
     return field.codec.adjust
       ? (this.#adjusted(field) as Column & Dictionary)
       : this.storedDictionary(field.column);
@@ -86,7 +89,7 @@ export class Segment {
 
   /** Describes `column(field)`, usually without loading it. `values` may count repeated terms. */
   summary(field: Field): ColumnSummary | undefined {
-    return field.codec.adjust ? this.column(field) : this.directory.get(field.column);
+    return field.codec.adjust || field.computed ? this.column(field) : this.directory.get(field.column);
   }
 
   /** Something worked out from this segment alone, and cached. `name` must say all that it depends on. */
@@ -107,7 +110,14 @@ export class Segment {
   }
 
   #load<Shape extends Bundle<Shape>>(blob: string, read: (bytes: Uint8Array) => Shape): Shape {
-    return this.derived(blob, () => read(this.index.files.blobs.read(this.entry.id, blob)));
+    return this.derived(blob, () => read(this.index.files.read(this.entry.id, blob)));
+  }
+
+  #computed(field: Field): Column {
+    return this.derived(`computed/${field.name}`, () => {
+      const { column, dictionary } = computeColumn(this, field, this.rowsOf(field.nestedPath));
+      return { ...column, ...dictionary };
+    });
   }
 
   #adjusted(field: Field): Column {

@@ -16,7 +16,9 @@ export interface SegmentEntry {
   readonly rows: number;
   /** How many rows are marked as deleted. It only grows, so it also names the live bitset. */
   readonly deleted: number;
-  /** Where the segment has no `seq_no` column, a row's number is this plus the row. */
+  /** See `BuiltSegment`. */
+  readonly widest: number;
+  /** A row's sequence number is this plus its value in the `seq_no` column or, if it has none, plus the row. */
   readonly firstSeqNo: number;
 }
 
@@ -37,3 +39,6 @@ export const jsonToBlob = (value: object): Uint8Array => Buffer.from(stringifyJs
 
 /** The blob's checksum vouches for its shape. */
 export const jsonFromBlob = (bytes: Uint8Array): unknown => parseJson(new TextDecoder().decode(bytes));
+
+/** The type of the error that says that a snapshot's blobs are gone. A new snapshot will work. */
+export const SNAPSHOT_LOST = 'snapshot_lost_exception';

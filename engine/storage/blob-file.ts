@@ -36,6 +36,8 @@ const SETTINGS: Record<BlobFileMode, string> = {
   scratch: 'PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF; PRAGMA journal_size_limit = 0;',
 };
 
+const PAGES_PER_SHRINK = 128;
+
 /** The key is summed too, so that a damaged b-tree cannot pass one blob off as another. */
 function checksum(segment: number, name: string, bytes: Uint8Array): number {
   const ofKey = crc32(`${segment}/${name}`);
@@ -50,7 +52,7 @@ export class BlobFile {
 
   constructor(path: string, subject: string, mode: BlobFileMode) {
     const creates = mode === 'build' || mode === 'scratch';
-    if (creates) createPrivateFile(path);
+    if (creates) createPrivateFile(path, subject);
     const database = openDatabase(path, subject, { readonly: mode === 'read' });
     this.subject = subject;
     this.#database = database;
@@ -100,6 +102,16 @@ export class BlobFile {
     return this.#use(sql, (select) => select.all()) as ReturnType<BlobFile['list']>;
   }
 
+  segments(): number[] {
+    return this.#use('SELECT DISTINCT segment FROM blobs', (select) => select.pluck().all()) as number[];
+  }
+
+  names(segment: number): string[] {
+    return this.#use('SELECT name FROM blobs WHERE segment = ?', (select) =>
+      select.pluck().all(segment),
+    ) as string[];
+  }
+
   /** A number that changes whenever another connection commits. */
   changeStamp(): number {
     return this.#use('PRAGMA data_version', (pragma) => pragma.pluck().get()) as number;
@@ -109,11 +121,14 @@ export class BlobFile {
     return explained(this.subject, () => this.#database.transaction(work).immediate());
   }
 
-  /** Gives the pages of removed blobs back to the file system. */
-  shrink(): void {
-    explained(this.subject, () =>
-      this.#database.exec('PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(PASSIVE);'),
-    );
+  /** Gives some pages of removed blobs back to the file system, and says whether there are more. */
+  shrink(): boolean {
+    const hasFreePages = () => this.#use('PRAGMA freelist_count', (pragma) => pragma.pluck().get()) !== 0;
+    if (!hasFreePages()) return false;
+    explained(this.subject, () => this.#database.exec(`PRAGMA incremental_vacuum(${PAGES_PER_SHRINK})`));
+    if (hasFreePages()) return true;
+    this.#use('PRAGMA wal_checkpoint(TRUNCATE)', (pragma) => pragma.get());
+    return false;
   }
 
   /** Ends a build: closes the file, ready for readers and a writer, and waits until it is on disk. */

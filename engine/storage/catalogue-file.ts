@@ -29,7 +29,7 @@ export class CatalogueFile {
   readonly #remove: Statement<[string, string]>;
 
   constructor(path: string) {
-    createPrivateFile(path);
+    createPrivateFile(path, SUBJECT);
     const database = openDatabase(path, SUBJECT);
     // A rollback journal, because two connections that switch a new file to WAL at once do not wait for each other.
     explained(SUBJECT, () => {

@@ -1,4 +1,4 @@
-import { closeSync, openSync, rmSync } from 'node:fs';
+import { closeSync, existsSync, openSync, rmSync } from 'node:fs';
 import Sqlite from 'better-sqlite3';
 import { EngineError } from '../protocol/errors.ts';
 
@@ -10,8 +10,15 @@ export const FORMAT_VERSION = 1;
 const PRIVATE_TO_USER = 0o600;
 
 /** Makes an empty file that only its owner can read. SQLite gives its journals the same mode. */
-export function createPrivateFile(path: string): void {
-  closeSync(openSync(path, 'a', PRIVATE_TO_USER));
+export function createPrivateFile(path: string, subject: string): void {
+  explained(subject, () => {
+    try {
+      closeSync(openSync(path, 'wx', PRIVATE_TO_USER));
+    } catch (error) {
+      // A file that exists is never opened here: closing it would drop every lock that this process has on it.
+      if (!existsSync(path)) throw error;
+    }
+  });
 }
 
 export function removeDatabase(path: string): void {
@@ -39,20 +46,28 @@ export const formatVersion = (database: Database) =>
 export const damaged = (subject: string, detail: string) =>
   new EngineError(500, 'corrupt_index_exception', `${subject} is damaged: ${detail}`);
 
-/** Runs `work`, and turns SQLite's failures into errors that name the file's subject and the cause. */
+const DISK_FULL = ['SQLITE_FULL', 'SQLITE_IOERR_SHMSIZE', 'ENOSPC', 'EDQUOT'];
+const READ_ONLY = /^(SQLITE_READONLY|EROFS|EACCES|EPERM)/;
+
+/** Runs `work`, and turns failures of SQLite and of the disk into errors that name the subject and the cause. */
 export function explained<Result>(subject: string, work: () => Result): Result {
   try {
     return work();
   } catch (error) {
-    if (!(error instanceof Sqlite.SqliteError)) throw error;
-    const kind = error.code.split('_')[1];
-    if (kind === 'CORRUPT' || kind === 'NOTADB') throw damaged(subject, error.message);
-    if (kind === 'FULL')
+    const { code = '', syscall, message } = error as NodeJS.ErrnoException;
+    if (!(error instanceof Sqlite.SqliteError) && !syscall) throw error;
+    if (/^SQLITE_(CORRUPT|NOTADB|IOERR_SHORT_READ)/.test(code)) throw damaged(subject, message);
+    if (DISK_FULL.includes(code)) {
       throw new EngineError(507, 'disk_full_exception', `the disk is full, so ${subject} is unchanged`);
-    throw new EngineError(
-      kind === 'BUSY' ? 503 : 500,
-      'storage_exception',
-      `cannot use ${subject}: ${error.message}`,
-    );
+    }
+    if (READ_ONLY.test(code)) {
+      throw new EngineError(
+        403,
+        'read_only_exception',
+        `the data folder is read-only, so ${subject} is unchanged`,
+      );
+    }
+    const status = code.startsWith('SQLITE_BUSY') ? 503 : 500;
+    throw new EngineError(status, 'storage_exception', `cannot use ${subject}: ${message}`);
   }
 }

@@ -8,6 +8,9 @@ import { parsedOptions } from './shared-options.ts';
 const INTEGER = /^[+-]?\d+$/;
 const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$/;
 
+/** The spelling of a 64-bit integer, which keeps its digits in `_source` when its field widens to `double`. */
+const EVERY_DIGIT = 'integer';
+
 const numberOptions = parsedOptions.extend({ coerce: flag().default(true) });
 
 export function pairOfInteger(value: bigint): Pair {
@@ -52,6 +55,7 @@ function integerType(name: string, least: bigint, most: bigint) {
         if (!fits(value)) throw misfit(source, `within the range of [${name}]`);
         return value;
       },
+      spellingOf: (source) => (typeof source === 'bigint' ? EVERY_DIGIT : ''),
       spell: integerOfPair,
       key: integerOfPair,
       bound: readNumber,
@@ -82,7 +86,8 @@ function decimalCodec(coerce: boolean, round?: (value: number) => number): Numbe
       return value;
     },
     adjust: round && rounded,
-    spell: ([value]) => value,
+    spell: (value, spelling) =>
+      value[1] !== 0 || spelling === EVERY_DIGIT ? integerOfPair(value) : value[0],
     bound: (value) => rounded(readNumber(value)),
     printer: numberPrinter,
   };

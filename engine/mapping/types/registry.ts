@@ -1,9 +1,15 @@
 import type { FieldTypeName } from '../../protocol/fields.ts';
 import type { FieldType } from '../field.ts';
+import { binary } from './binary.ts';
 import { boolean } from './boolean.ts';
+import { completion } from './completion.ts';
+import { constantKeyword } from './constant-keyword.ts';
 import { date, dateNanos } from './dates.ts';
+import { flattened } from './flattened.ts';
 import { geoPoint } from './geo-point.ts';
 import { ip } from './ip.ts';
+import { join } from './join.ts';
+import { murmur3 } from './murmur3.ts';
 import {
   byte,
   double,
@@ -15,6 +21,7 @@ import {
   short,
   unsignedLong,
 } from './numbers.ts';
+import { dateRange, doubleRange, floatRange, integerRange, ipRange, longRange } from './ranges.ts';
 import { keyword, text } from './strings.ts';
 
 /** Every type that holds values. `object`, `nested` and `alias` only give a mapping its structure. */
@@ -37,4 +44,16 @@ export const FIELD_TYPES: Partial<Record<FieldTypeName, FieldType>> = {
   boolean,
   ip,
   geo_point: geoPoint,
+  constant_keyword: constantKeyword,
+  join,
+  flattened,
+  completion,
+  murmur3,
+  binary,
+  integer_range: integerRange,
+  long_range: longRange,
+  float_range: floatRange,
+  double_range: doubleRange,
+  date_range: dateRange,
+  ip_range: ipRange,
 };

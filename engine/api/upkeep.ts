@@ -1,0 +1,153 @@
+import type { ListedIndex } from '../indices/catalogue.ts';
+import type { Garbage } from '../indices/garbage.ts';
+import type { Pool } from '../threads/pool.ts';
+import { LONGEST_TIMER, Pins } from './pins.ts';
+import { withStaging } from './staging.ts';
+import type { ReaderTasks, WriterTasks } from './tasks.ts';
+
+/** Garbage lies for one such period, which lets most searches in other processes end. */
+const SWEEP_MILLIS = 1000;
+
+interface Pools {
+  readonly readers: Pool<ReaderTasks>;
+  readonly writer: Pool<WriterTasks>;
+  readonly merger: Pool<ReaderTasks>;
+}
+
+interface Tended {
+  readonly index: ListedIndex;
+  /** Whether it has changed since its last sweep. */
+  busy: boolean;
+  /** Found by the last sweep, for the next one to remove. */
+  garbage: readonly Garbage[];
+  /** The merges, one after another. */
+  merges: Promise<unknown>;
+  mergeQueued: boolean;
+  sweep?: { readonly timer: NodeJS.Timeout; readonly at: number };
+}
+
+/**
+ * Merges segments and gives space back, in the background. A step that fails, as on a full disk, changes nothing,
+ * and is tried again after the next write.
+ */
+export class Upkeep {
+  readonly pins = new Pins(
+    (snapshot) => this.#tended.has(snapshot.uuid) && this.#sweepSoon(this.#tend(snapshot)),
+  );
+  readonly #pools: Pools;
+  readonly #tended = new Map<string, Tended>();
+  #closed = false;
+
+  constructor(pools: Pools) {
+    this.#pools = pools;
+  }
+
+  /** Call after each change to an index. Resolves when the merges that it called for are done, and never rejects. */
+  changed(index: ListedIndex): Promise<unknown> {
+    const tended = this.#tend(index);
+    tended.busy = true;
+    this.#sweepSoon(tended);
+    if (!tended.mergeQueued) {
+      tended.mergeQueued = true;
+      void this.#queueMerges(tended, undefined).catch(() => {});
+    }
+    return tended.merges;
+  }
+
+  /** Merges down to `most` segments for each shard, or as the policy says, and frees the space before it resolves. */
+  async forceMerge(index: ListedIndex, most: number | undefined): Promise<void> {
+    await this.#queueMerges(this.#tend(index), most);
+    await this.#pools.writer.run('refreshIndex', index);
+    await this.#sweepNow(index);
+  }
+
+  forget({ uuid }: ListedIndex): void {
+    clearTimeout(this.#tended.get(uuid)?.sweep?.timer);
+    this.#tended.delete(uuid);
+    this.pins.releaseAllOn(uuid);
+  }
+
+  /** Abandons merges, and sweeps what it can. */
+  async close(): Promise<void> {
+    this.#closed = true;
+    await this.#pools.merger.close();
+    for (const { index, sweep, merges } of this.#tended.values()) {
+      this.forget(index);
+      await merges;
+      if (sweep) await this.#sweepNow(index).catch(() => {});
+    }
+  }
+
+  #tend({ name, uuid, path }: ListedIndex): Tended {
+    const index = { name, uuid, path };
+    const tended = this.#tended.get(uuid) ?? {
+      index,
+      busy: false,
+      garbage: [],
+      merges: Promise.resolve(),
+      mergeQueued: false,
+    };
+    this.#tended.set(uuid, tended);
+    return tended;
+  }
+
+  #queueMerges(tended: Tended, most: number | undefined): Promise<void> {
+    const done = tended.merges.then(async () => {
+      tended.mergeQueued = false;
+      while (!this.#closed && (await this.#mergeOnce(tended.index, most))) tended.busy = true;
+    });
+    tended.merges = done.catch(() => {});
+    return done;
+  }
+
+  async #mergeOnce(index: ListedIndex, most: number | undefined): Promise<boolean> {
+    const { writer, merger } = this.#pools;
+    const sources = await writer.run('planMerge', { index, most });
+    if (!sources) return false;
+    await this.pins.during([sources], async () => {
+      const segment = await merger.run('mergeSegments', sources);
+      await withStaging(writer, index, async (stage) =>
+        writer.run('publishMerge', { sources, merged: await stage(segment) }),
+      );
+    });
+    return true;
+  }
+
+  #sweepSoon(tended: Tended, delay = SWEEP_MILLIS): void {
+    const at = Date.now() + delay;
+    if (this.#closed || delay > LONGEST_TIMER || (tended.sweep && tended.sweep.at <= at)) return;
+    clearTimeout(tended.sweep?.timer);
+    tended.sweep = { at, timer: setTimeout(() => void this.#sweep(tended).catch(() => {}), delay).unref() };
+  }
+
+  async #sweep(tended: Tended): Promise<void> {
+    const { writer } = this.#pools;
+    const { index, busy, garbage: ripe } = tended;
+    Object.assign(tended, { sweep: undefined, busy: false, garbage: [] });
+    await this.#remove(index, ripe);
+    const { garbage, refreshAt } = await writer.run('findGarbage', index);
+    // What is left straight after a removal is pinned, and its release will call for a sweep.
+    if (busy || ripe.length === 0) tended.garbage = garbage;
+    if (busy || tended.garbage.length > 0) return this.#sweepSoon(tended);
+    if (refreshAt !== undefined) this.#sweepSoon(tended, refreshAt - Date.now());
+    while (!tended.busy && (await writer.run('shrinkIndex', index)));
+    if (!tended.busy) await writer.run('restIndex', index);
+  }
+
+  async #sweepNow(index: ListedIndex): Promise<void> {
+    const { writer } = this.#pools;
+    await this.#remove(index, (await writer.run('findGarbage', index)).garbage);
+    while (await writer.run('shrinkIndex', index));
+    if (!this.#closed) this.#sweepSoon(this.#tend(index));
+  }
+
+  async #remove(index: ListedIndex, garbage: readonly Garbage[]): Promise<void> {
+    if (garbage.length === 0) return;
+    await this.#pools.readers.runEverywhere('arrive', undefined);
+    await this.#pools.writer.run('removeGarbage', {
+      index,
+      garbage,
+      pinned: this.pins.snapshotsOf(index.uuid),
+    });
+  }
+}

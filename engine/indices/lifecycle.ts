@@ -1,0 +1,56 @@
+import { EMPTY_OUTLINE } from '../mapping/outline.ts';
+import { EngineError } from '../protocol/errors.ts';
+import { compileDefinition, derivedPath, indexFiles } from '../segment/index-files.ts';
+import type { IndexDefinition } from '../segment/snapshot.ts';
+import { removeDatabase } from '../storage/database.ts';
+import { IndexBuild, refuseExisting } from './builds.ts';
+import { catalogue, type ListedIndex } from './catalogue.ts';
+import { readManifest, withSegments } from './manifest.ts';
+import { closeWritable, lockPath, writable } from './writable.ts';
+
+/** Any thread may create an index, since nobody sees its file until it is whole. */
+export function createIndex(name: string, definition: IndexDefinition): void {
+  refuseExisting(name);
+  compileDefinition(definition);
+  const build = new IndexBuild(name);
+  try {
+    build.publish({ definition });
+  } catch (error) {
+    build.abandon();
+    throw error;
+  }
+}
+
+export function createIndexIfMissing(name: string): void {
+  try {
+    createIndex(name, { settings: {}, outline: EMPTY_OUTLINE });
+  } catch (error) {
+    if (!(error instanceof EngineError) || error.type !== 'resource_already_exists_exception') throw error;
+  }
+}
+
+/** Removes the files of an index that the catalogue no longer lists. */
+export function removeIndexFiles(path: string): void {
+  closeWritable(path);
+  for (const file of [derivedPath(path), path, lockPath(path)]) removeDatabase(file);
+}
+
+export function redefine(
+  listed: ListedIndex,
+  change: (definition: IndexDefinition) => IndexDefinition,
+): void {
+  const index = writable(listed);
+  const { settings, mapping } = index.reader();
+  const definition = change({ settings, outline: mapping.outline });
+  index.commit((manifest) => ({ ...manifest, definition: index.storeDefinition(manifest, definition) }));
+}
+
+export function refresh(listed: ListedIndex): void {
+  const { stale } = readManifest(indexFiles(listed).blobs);
+  if (stale && stale.until > Date.now())
+    writable(listed).commit((manifest) => withSegments(manifest, manifest.segments, 0));
+}
+
+export function unlistIndex({ name }: ListedIndex): void {
+  catalogue().remove(name);
+}

@@ -1,0 +1,109 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Field, NumberCodec, TermCodec } from '../mapping/field.ts';
+import { stringCodec } from '../mapping/types/strings.ts';
+import { EngineError } from '../protocol/errors.ts';
+import { isJsonObject, type Json } from '../protocol/json.ts';
+import type { SegmentBuilder } from '../segment/builder.ts';
+import { VALUE } from '../segment/source-builder.ts';
+
+/** The column got one value, which does not give the source back. */
+export const ALTERED = -1;
+/** No column got a value that `_source` must count. */
+export const APART = -2;
+
+/** What a field needs to know of the document under way. */
+export interface DocumentState {
+  readonly id: string | undefined;
+  /** Notes that a value of this field is not searchable. */
+  ignore(field: string): void;
+}
+
+/** Adds one value to a row. Returns the piece by which `_source` finds it again, `ALTERED` or `APART`. */
+export type AddValue = (row: number, source: Json) => number;
+
+const same = (a: Json, b: Json) => a === b || (typeof a === 'object' && isDeepStrictEqual(a, b));
+
+function pieces(builder: SegmentBuilder): (spelling: string) => number {
+  let [last, piece] = ['', VALUE];
+  return (spelling) => (spelling === last ? piece : (piece = builder.source.spelled((last = spelling))));
+}
+
+function addNumber(field: Field, codec: NumberCodec, builder: SegmentBuilder): AddValue {
+  const column = builder.numbers(field.column, field.nestedPath);
+  const pieceFor = pieces(builder);
+  return (row, source) => {
+    const value = codec.parse(source);
+    column.addPair(row, value[0], value[1]);
+    const spelling = codec.spellingOf?.(source) ?? '';
+    return same(source, codec.spell(value, spelling)) ? pieceFor(spelling) : ALTERED;
+  };
+}
+
+function addTerm(field: Field, codec: TermCodec, builder: SegmentBuilder): AddValue {
+  const column = builder.terms(field.column, field.nestedPath);
+  return (row, source) => {
+    const value = codec.parse(source);
+    if (typeof value === 'string') column.addText(row, value);
+    else column.add(row, value);
+    return (codec === stringCodec ? value : codec.spell(value, '')) === source ? VALUE : ALTERED;
+  };
+}
+
+function addToColumn(field: Field, builder: SegmentBuilder): AddValue {
+  const { codec } = field;
+  return codec.storage === 'number' ? addNumber(field, codec, builder) : addTerm(field, codec, builder);
+}
+
+/** For a type whose one value in a document is several in columns. */
+function addSpread(field: Field, builder: SegmentBuilder, document: DocumentState): AddValue {
+  const columns = new Map(
+    [field, ...field.parts].map((part) => [part.name.slice(field.name.length), addToColumn(part, builder)]),
+  );
+  return (row, source) => {
+    for (const [suffix, value] of field.codec.spread!(source, document.id)) columns.get(suffix)!(row, value);
+    return APART;
+  };
+}
+
+function ignoringMalformed(field: Field, add: AddValue, document: DocumentState): AddValue {
+  return (row, source) => {
+    try {
+      return add(row, source);
+    } catch (error) {
+      const isStructure = isJsonObject(source) && !field.codec.isOneValue?.(source);
+      if (!(error instanceof EngineError) || error.status !== 400 || isStructure) throw error;
+      document.ignore(field.name);
+      return APART;
+    }
+  };
+}
+
+/** Writes the values of a field and of its multi-fields. `parent` is the field whose multi-field it is. */
+export function fieldWriter(
+  field: Field,
+  builder: SegmentBuilder,
+  document: DocumentState,
+  parent?: Field,
+): AddValue {
+  let add: AddValue = () => APART;
+  if (field.column !== parent?.column) {
+    add = field.codec.spread ? addSpread(field, builder, document) : addToColumn(field, builder);
+  }
+  if (field.options.ignore_malformed) add = ignoringMalformed(field, add, document);
+  const longest = Number(field.options.ignore_above ?? Infinity);
+  const others = field.multiFields
+    .filter(
+      (inner) =>
+        inner.column !== field.column ||
+        inner.options.ignore_above !== undefined ||
+        inner.multiFields.length > 0,
+    )
+    .map((inner) => fieldWriter(inner, builder, document, field));
+  if (others.length === 0 && longest === Infinity) return add;
+  return (row, source) => {
+    const piece = add(row, source);
+    if (typeof source === 'string' && source.length > longest) document.ignore(field.name);
+    for (const other of others) other(row, source);
+    return piece;
+  };
+}
