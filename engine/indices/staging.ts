@@ -123,7 +123,9 @@ export const stagingTasks = {
     const deletes = (isChanged ? mapDocuments(before).targets : []).flatMap((targets, at) => {
       const segment = now.get(before[at].entry.id);
       const live = segment?.live();
-      return Array.from(targets.filter((target, row) => target >= 0 && (!segment || (live && !hasBit(live, row)))));
+      return Array.from(
+        targets.filter((target, row) => target >= 0 && (!segment || (live && !hasBit(live, row)))),
+      );
     });
     const { shard, firstSeqNo } = sources.segments[0];
     const entry = { ...merged, shard, firstSeqNo, deleted: deletes.length };
