@@ -19,6 +19,7 @@ const rootOptions = z.strictObject({
   _source: z.strictObject({ enabled: flag().default(true) }).default({ enabled: true }),
   _routing: z.strictObject({ required: flag().default(false) }).optional(),
   _meta: jsonObject().optional(),
+  runtime: jsonObject().optional(),
 });
 
 const containerOptions = z.strictObject({
@@ -90,6 +91,11 @@ export class Mapping {
       .map((path) => this.fields.get(path))
       .find((above) => above?.type === 'flattened');
     return root && keyedField(root, name);
+  }
+
+  /** The field whose column holds the document's value at `path`. A runtime field never hides it. */
+  storedField(path: string): Field | undefined {
+    return this.field(path);
   }
 
   /** The field that aggregates and sorts for `name`: for an inferred text, its whole values. */

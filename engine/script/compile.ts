@@ -1,24 +1,31 @@
-import { badRequest, EngineError, type RequestPath } from '../protocol/errors.ts';
-import { getOwn } from '../protocol/json.ts';
+import { EngineError, type RequestPath } from '../protocol/errors.ts';
 import { checkLimit } from '../protocol/limits.ts';
-import { didYouMean } from '../protocol/suggestions.ts';
 import { CONTEXTS, type ContextCalls, type ContextName } from './contexts.ts';
 import type { ScriptDocuments } from './documents.ts';
+import { explain } from './errors.ts';
 import { generate, type Generated, type Runner } from './generate/program.ts';
 import type { Binding } from './generate/unit.ts';
-import type { Script, StoredScript, StoredScripts } from './options.ts';
-import { JavaException } from './runtime/exceptions.ts';
+import type { Script, StoredScript } from './options.ts';
 import { mapFromJson } from './runtime/json.ts';
 import { HashMap, type JavaMap } from './runtime/maps.ts';
 import { startRun, startWatch } from './runtime/meter.ts';
 import { box } from './runtime/values.ts';
 import { fromExpressionLanguage } from './syntax/expression-language.ts';
 import { parse } from './syntax/parse.ts';
-import { CompileFault, type Program } from './syntax/tree.ts';
+import type { Program } from './syntax/tree.ts';
 
 export type { ScriptDocuments, ScriptField } from './documents.ts';
-export { scriptOption, type Script, type StoredScripts } from './options.ts';
-export { doubleArray, fromJson, mapFromJson, toJson, toNumber } from './runtime/json.ts';
+export { Emitter } from './library/documents.ts';
+export { scriptOption, type Script, type StoredScript } from './options.ts';
+export {
+  doubleArray,
+  fromJson,
+  itemsOfResult,
+  mapFromJson,
+  toBareNumber,
+  toJson,
+  toNumber,
+} from './runtime/json.ts';
 export { JavaMap } from './runtime/maps.ts';
 export { textOf, type Value } from './runtime/values.ts';
 
@@ -32,23 +39,45 @@ const CACHED_SCRIPTS = 200;
 const CACHED_VARIANTS = 16;
 const cache = new Map<string, Parsed>();
 
+let findStored: (id: string) => StoredScript | undefined = () => undefined;
+
+/** Tells this thread where the stored scripts are. */
+export function serveStoredScripts(find: typeof findStored): void {
+  findStored = find;
+}
+
+/** The text that a script gives or names. */
+export function textOfScript({ id = '', source, lang = 'painless' }: Script): StoredScript {
+  const text = source === undefined ? findStored(id) : { source, lang };
+  if (text) return text;
+  throw new EngineError(404, 'resource_not_found_exception', `there is no stored script [${id}]`);
+}
+
+/** Whether a script's text may give another result each time, as when it reads the clock. */
+export const varies = (source: string) => /random|currentTimeMillis|new\s+Date\s*\(\s*\)/i.test(source);
+
+/** Refuses a text that does not parse. The rest cannot be checked until the script has a context. */
+export function checkSyntax({ source }: StoredScript): void {
+  checkLimit('scriptLength', source.length);
+  try {
+    parse(source);
+  } catch (error) {
+    throw explain(error, 'compile', source);
+  }
+}
+
 /**
  * Checks a script for its context. Its faults, now or when it runs, are 400s that name `path`.
  *
- *     const script = compileScript(options.script, 'bucket_script', storedScripts, path);
+ *     const script = compileScript(options.script, 'bucket_script', path);
  *     const result = toNumber(script.bind()(script.paramsWith({ total: 12, count: 3 })));
  */
 export function compileScript<Name extends ContextName>(
   script: Script,
   context: Name,
-  stored: StoredScripts = {},
   path: RequestPath = [],
 ): CompiledScript<Name> {
-  const { id = '', source, lang = 'painless' } = script;
-  const text = source === undefined ? getOwn(stored, id) : { source, lang };
-  if (text) return new CompiledScript(text, script.params, context, path);
-  const reason = `there is no stored script [${id}]${didYouMean(id, Object.keys(stored))}`;
-  throw new EngineError(404, 'resource_not_found_exception', reason, { path });
+  return new CompiledScript(textOfScript(script), script.params, context, path);
 }
 
 export class CompiledScript<Name extends ContextName> {
@@ -89,7 +118,9 @@ export class CompiledScript<Name extends ContextName> {
   /** Like `bind`, with the choices that let an aggregation run it on batches with no boxing. */
   runner(choices: Omit<Binding, 'params'>): Runner {
     const binding = { ...choices, params: this.#params };
-    return this.#variant(binding).bind(binding, (error, at) => this.#failure('runtime', error, at));
+    return this.#variant(binding).bind(binding, (error, at) =>
+      explain(error, 'runtime', this.#source, this.#path, at),
+    );
   }
 
   /** The script's `params` with more numbers in them. */
@@ -116,36 +147,7 @@ export class CompiledScript<Name extends ContextName> {
     try {
       return work();
     } catch (error) {
-      throw this.#failure('compile', error, error instanceof CompileFault ? error.at : 0);
+      throw explain(error, 'compile', this.#source, this.#path);
     }
   }
-
-  /** Only a fault of the script's is explained. A cancellation, or a fault of ours, passes through. */
-  #failure(phase: 'compile' | 'runtime', error: unknown, at: number): unknown {
-    let reason;
-    if (error instanceof JavaException) reason = String(error);
-    else if (error instanceof CompileFault) reason = error.message;
-    else if (error instanceof EngineError && error.type === 'illegal_argument_exception')
-      reason = error.message;
-    else if (error instanceof RangeError && error.message.includes('call stack')) reason = TOO_DEEP[phase];
-    else return error;
-    return badRequest(
-      `${phase} error ${describePlace(this.#source, at)}: ${reason}`,
-      this.#path,
-      'script_exception',
-    );
-  }
-}
-
-const TOO_DEEP = {
-  compile: 'the script is nested too deeply',
-  runtime: 'the script recurses too deeply, or a collection holds itself',
-};
-
-function describePlace(source: string, at: number): string {
-  const lines = source.slice(0, at).split('\n');
-  const before = lines[lines.length - 1];
-  const [after] = source.slice(at, at + 30).split('\n');
-  const excerpt = after ? `at [${after}]` : `after [${before.slice(-30)}]`;
-  return `in the script at line ${lines.length}, column ${before.length + 1}, ${excerpt}`;
 }

@@ -1,10 +1,8 @@
+import type { Column } from '../columns/column.ts';
 import type { JsonObject } from '../protocol/json.ts';
 import type { Long } from './runtime/arithmetic.ts';
 
-/**
- * The documents that a script reads. A `row` is whatever number the caller runs the script with: a document's
- * number in its segment, or its place in a batch.
- */
+/** The documents that a script reads, by their rows. */
 export interface ScriptDocuments {
   /** Undefined for a field that is not mapped. Throws a 400 for one that has no values to read. */
   field(name: string): ScriptField | undefined;
@@ -13,6 +11,8 @@ export interface ScriptDocuments {
 
 interface FieldOf<Kind, Item> {
   readonly kind: Kind;
+  /** Given when the values are just the numbers of this column, which generated code then reads for itself. */
+  readonly column?: Column;
   count(row: number): number;
   /** A row's values ascend. `index` is under its count. */
   value(row: number, index: number): Item;

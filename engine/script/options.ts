@@ -22,6 +22,3 @@ export interface StoredScript {
   readonly lang: 'painless' | 'expression';
   readonly source: string;
 }
-
-/** Stored scripts by their ids. */
-export type StoredScripts = Readonly<Record<string, StoredScript>>;

@@ -71,7 +71,7 @@ export class SourceReader {
   }
 
   #value(path: string, spelling: string): Part {
-    const field = this.#segment.index.mapping.field(path);
+    const field = this.#segment.index.mapping.storedField(path);
     const column = field && this.#segment.stored(field.column);
     if (!column) return () => undefined;
     const { codec } = field;
@@ -88,7 +88,7 @@ export class SourceReader {
   #literal(path: string | undefined, note: number): Part {
     const literals = this.#segment.stored(LITERALS)!;
     const texts = this.#segment.storedDictionary(LITERALS);
-    const field = note % 2 === 1 ? this.#segment.index.mapping.field(path!) : undefined;
+    const field = note % 2 === 1 ? this.#segment.index.mapping.storedField(path!) : undefined;
     const passedOver = field && this.#segment.stored(field.column);
     return (row, progress) => {
       if (passedOver) take(passedOver, row, progress);

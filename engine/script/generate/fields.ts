@@ -1,3 +1,4 @@
+import type { Column } from '../../columns/column.ts';
 import type { ScriptField } from '../documents.ts';
 import { Doc, FIELD_TYPES, hasNoValue, valuesOf } from '../library/documents.ts';
 import { checkIndex } from '../runtime/exceptions.ts';
@@ -53,9 +54,33 @@ function fieldNamed(unit: Unit, keyOf: Fixed): Typed | undefined {
   };
   const kind = unit.assume((binding) => fieldOf(binding)?.kind);
   if (!kind) return undefined;
-  const field = { kind, code: unit.hoist(fieldOf), name: unit.hoist(nameOf) };
-  const code = unit.call(valuesOf, field.code, field.name, rowOf(unit));
-  return { code, type: 'ScriptDocValues', inferred: true, field };
+  const [reader, name, row] = [unit.hoist(fieldOf), unit.hoist(nameOf), rowOf(unit)];
+  const access = columnAccess(unit, (binding) => fieldOf(binding)?.column, row) ?? {
+    count: `${reader}.count(${row})`,
+    item: (index: string) => `${reader}.value(${row}, ${index})`,
+  };
+  const code = unit.call(valuesOf, reader, name, row);
+  return { code, type: 'ScriptDocValues', inferred: true, field: { kind, name, ...access } };
+}
+
+/** Decodes a column in line. Each layout gets its own code, so that every array access sees one type of array. */
+function columnAccess(unit: Unit, columnOf: (binding: Binding) => Column | undefined, row: string) {
+  if (!unit.assume((binding) => columnOf(binding)?.codes.BYTES_PER_ELEMENT)) return undefined;
+  const part = (key: 'codes' | 'offsets' | 'base' | 'step' | 'scale', usual?: number) => {
+    const read = (binding: Binding) => columnOf(binding)?.[key];
+    return unit.assume((binding) => read(binding) === usual) ? undefined : unit.hoist(read);
+  };
+  const [codes, offsets] = [part('codes'), part('offsets')];
+  const [base, step, scale] = [part('base', 0), part('step', 1), part('scale', 1)];
+  const apply = (code: string, operator: string, operand?: string) =>
+    operand ? `(${code} ${operator} ${operand})` : code;
+  return {
+    count: offsets ? `(${offsets}[${row} + 1] - ${offsets}[${row}])` : '1',
+    item(index: string) {
+      const code = `${codes}[${offsets ? `${offsets}[${row}]` : row} + ${index}]`;
+      return apply(apply(apply(code, '*', step), '+', base), '/', scale);
+    },
+  };
 }
 
 /** `doc.containsKey(key)`, likewise. */
@@ -67,9 +92,9 @@ export function boundContains(unit: Unit, target: Typed, key: Typed): Typed | un
 /** A method of `doc['name']` that needs no list. */
 export function fieldMethod(unit: Unit, { field }: Typed, name: string, args: Typed[], at: number) {
   if (!field) return undefined;
-  const count = `${field.code}.count(${rowOf(unit)})`;
+  const { count } = field;
   const missing = unit.callAt(at, hasNoValue, field.name);
-  const item = (index: string) => read(unit, field.kind, `${field.code}.value(${rowOf(unit)}, ${index})`);
+  const item = (index: string) => read(unit, field.kind, field.item(index));
   const typed = (code: string, type = FIELD_TYPES[field.kind].type): Typed => ({
     code,
     type,

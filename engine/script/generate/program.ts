@@ -14,10 +14,15 @@ export type Fail = (error: unknown, at: number) => unknown;
 export interface Runner {
   readonly run: (...args: never[]) => unknown;
   /**
-   * Runs rows from 0 up to `count` of a `value` script that reads no variable but `doc` and `params`, for as long as
-   * each gives one number. Returns how many did.
+   * Runs a script that reads documents on each of `rows`, for as long as each gives one number or, from a filter, a
+   * boolean. Returns how many did. `scores` and `values` hold each row's `_score` and `_value`, if it reads them.
    */
-  readonly fill: (numbers: Float64Array, count: number) => number;
+  readonly fill: (
+    results: Float64Array,
+    rows: Int32Array,
+    scores?: Float32Array,
+    values?: ArrayLike<unknown>,
+  ) => number;
 }
 
 export interface Generated {
@@ -25,6 +30,9 @@ export interface Generated {
   serves(binding: Binding): boolean;
   bind(binding: Binding, fail: Fail): Runner;
 }
+
+/** Makes each text unique, or V8 would share one compilation, and its type feedback, between column layouts. */
+let generations = 0;
 
 function lambda(unit: Unit, { parameters, body, at }: ExpressionOf<'lambda'>): string {
   const given = parameters.map(() => ({ code: unit.freshName(), type: 'def' }));
@@ -93,7 +101,8 @@ export function generate(program: Program, context: Context, binding: Binding): 
   const functions = userFunctions(unit, program.functions);
   const { head, inside } = unit.scoped(() => main(unit, program));
   const start = unit.metered ? unit.call(startRun) : '';
-  // `fill` is generated, though it never varies, so that V8 compiles one loop for each script and inlines `main`.
+  const given = (variable: string, array: string) => (unit.used.has(variable) ? `${array}[next]` : '0');
+  // `fill` is generated so that V8 compiles one loop for each script and inlines `main`.
   const source = `'use strict';
     const [${[...unit.constants.values()].join(', ')}] = constants;
     return (fail, [${unit.hoisted.map((_, position) => `h${position}`).join(', ')}]) => {
@@ -103,18 +112,18 @@ export function generate(program: Program, context: Context, binding: Binding): 
       function run(${head}) {
         try { return main(${head}); } catch (error) { throw fail(error, at); }
       }
-      function fill(numbers, count) {
+      function fill(results, rows, scores, values) {
         try {
-          for (let row = 0; row < count; row++) {
-            const result = main(row);
-            if (typeof result !== 'number') return row;
-            numbers[row] = result;
+          for (let next = 0; next < rows.length; next++) {
+            const result = main(rows[next], ${given('_score', 'scores')}, ${given('_value', 'values')});
+            ${context.returns === 'def' ? "if (typeof result !== 'number') return next;" : ''}
+            results[next] = result;
           }
-          return count;
+          return rows.length;
         } catch (error) { throw fail(error, at); }
       }
       return { run, fill };
-    };`;
+    }; // ${generations++}`;
   const create = compileFunction(source, ['constants'])([...unit.constants.keys()]) as (
     fail: Fail,
     hoisted: unknown[],

@@ -26,7 +26,15 @@ export interface Typed {
   /** Its value, when the binding decides it. */
   readonly fixed?: (binding: Binding) => Value;
   /** Set for `doc['name']`, whose values can then be read without making a list. */
-  readonly field?: { readonly code: string; readonly kind: ScriptField['kind']; readonly name: string };
+  readonly field?: FieldCode;
+}
+
+/** The code that reads one field of the current row. */
+export interface FieldCode {
+  readonly kind: ScriptField['kind'];
+  readonly name: string;
+  readonly count: string;
+  readonly item: (index: string) => string;
 }
 
 export interface UserFunction {

@@ -6,7 +6,7 @@ import type { ScriptDocuments, ScriptField } from '../documents.ts';
 import type { Long } from '../runtime/arithmetic.ts';
 import { expected } from '../runtime/callbacks.ts';
 import { raise } from '../runtime/exceptions.ts';
-import { mapFromJson, toNumber } from '../runtime/json.ts';
+import { mapFromJson, toBareNumber } from '../runtime/json.ts';
 import { JavaMap } from '../runtime/maps.ts';
 import { spend } from '../runtime/meter.ts';
 import { Moment } from '../runtime/moments.ts';
@@ -111,7 +111,7 @@ export class Doc implements JavaObject {
 /** Takes what a runtime field's script emits. */
 export class Emitter implements JavaObject {
   readonly javaClass = 'Emitter';
-  readonly values: Value[] = [];
+  values: Value[] = [];
 
   emit(value: Value): void {
     checkLimit('emittedValues', this.values.push(value));
@@ -157,10 +157,7 @@ function distance(measure: typeof arcDistance) {
 }
 
 /** What `doc['name']` is in the `expression` language. */
-function asDouble([value = 0]: DocValues): number {
-  if (typeof value === 'boolean') return Number(value);
-  return value instanceof Moment ? value.millis : (toNumber(value) ?? expected('Number', value));
-}
+const asDouble = ([value = 0]: DocValues) => Number(toBareNumber(value) ?? expected('Number', value));
 
 const DOC_VALUES = defineClass<DocValues>({
   name: 'ScriptDocValues',

@@ -1,8 +1,9 @@
 import { setOwn, type Json, type JsonObject } from '../../protocol/json.ts';
 import { checkLimit } from '../../protocol/limits.ts';
-import { LONG_MAX, LONG_MIN } from './arithmetic.ts';
+import { LONG_MAX, LONG_MIN, type Long } from './arithmetic.ts';
 import { HashMap, JavaMap, MapView } from './maps.ts';
 import { spend, spendOnText, startRun } from './meter.ts';
+import { Moment } from './moments.ts';
 import { Boxed, boxDouble, boxLong, isObject, JavaArray, textOf, type Value } from './values.ts';
 
 /** A whole number is an `int` or a `long`, as it is when Java reads JSON. */
@@ -53,3 +54,17 @@ export function toNumber(value: Value): number | undefined {
 }
 
 export const doubleArray = (values: Iterable<number>) => new JavaArray('double', [...values]);
+
+/** A number with all its digits, a boolean as 1 or 0, or a date as its milliseconds. */
+export function toBareNumber(value: Value | bigint): Long | undefined {
+  if (typeof value === 'number' || typeof value === 'bigint') return value;
+  if (typeof value === 'boolean') return Number(value);
+  return value instanceof Boxed ? value.value : value instanceof Moment ? value.millis : undefined;
+}
+
+/** The values in a result that is a list, a set or an array. */
+export function itemsOfResult(result: Value): readonly Value[] | undefined {
+  if (typeof result !== 'object') return undefined;
+  if (Array.isArray(result)) return result;
+  return result instanceof MapView || result instanceof JavaArray ? result.toList() : undefined;
+}

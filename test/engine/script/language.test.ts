@@ -75,9 +75,7 @@ test('pipelines and updates pass their variables', () => {
     'bucket_script',
   );
   expect(toNumber(ratio.bind()(ratio.paramsWith({ a: 1, b: 4 })))).toBe(0.5);
-  const average = compileScript({ id: 'avg' }, 'moving_fn', {
-    avg: { lang: 'painless', source: 'MovingFunctions.unweightedAvg(values)' },
-  });
+  const average = compileScript({ source: 'MovingFunctions.unweightedAvg(values)' }, 'moving_fn');
   expect(average.bind()(doubleArray([1, Number.NaN, 4]))).toBe(2.5);
   const ctx = mapFromJson({ _source: { n: 1, tags: [] } });
   compileScript({ source: "ctx._source.n++; ctx._source.tags.add('x')" }, 'update').bind()(ctx);
