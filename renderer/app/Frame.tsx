@@ -1,5 +1,7 @@
 import { useDocumentTitle } from '@mantine/hooks';
 import { Clusters } from '../features/clusters/Clusters.tsx';
+import { isDashboard } from '../features/dashboards/dashboard.ts';
+import { DashboardPage } from '../features/dashboards/DashboardPage.tsx';
 import { Sidebar } from '../features/datasets/Sidebar.tsx';
 import { Documents } from '../features/documents/Documents.tsx';
 import { Imports } from '../features/import/Imports.tsx';
@@ -32,5 +34,6 @@ export function Frame() {
 function Page() {
   const tab = useActiveTab();
   useDocumentTitle(tab ? `${tab.name} – Aggscope` : 'Aggscope');
-  return <Contained input={tab}>{tab ? <Workspace key={tab.id} tab={tab} /> : <StartPage />}</Contained>;
+  const Content = tab && isDashboard(tab) ? DashboardPage : Workspace;
+  return <Contained input={tab}>{tab ? <Content key={tab.id} tab={tab} /> : <StartPage />}</Contained>;
 }

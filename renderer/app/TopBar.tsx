@@ -13,7 +13,7 @@ import logo from './logo.svg';
 export function TopBar() {
   // Whether a command is enabled depends on the tabs and the answer, so the menus follow both.
   useTabs();
-  useShown(({ shown }) => shown !== undefined);
+  useShown(({ picture, table }) => [picture, table].filter(Boolean).length);
   useShortcuts(COMMANDS);
   useNativeMenu(COMMANDS);
   return (

@@ -11,8 +11,13 @@ declare global {
 export async function saveFile(name: string, content: Uint8Array<ArrayBuffer> | string): Promise<boolean> {
   const bytes = typeof content === 'string' ? new TextEncoder().encode(content) : content;
   if (window.desktop) return window.desktop.saveFile(name, bytes);
-  const href = URL.createObjectURL(new Blob([bytes]));
+  download(name, new Blob([bytes]));
+  return true;
+}
+
+/** Leaves a file to Chromium to save, in Electron too, so that a large one is never whole in memory. */
+export function download(name: string, content: Blob): void {
+  const href = URL.createObjectURL(content);
   Object.assign(document.createElement('a'), { href, download: name }).click();
   URL.revokeObjectURL(href);
-  return true;
 }

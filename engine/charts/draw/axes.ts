@@ -56,6 +56,7 @@ function axisOption(page: Page, [min, max]: Extent, ticks: readonly Tick[]) {
       fontFamily: page.look.font,
       fontSize: 12,
       lineHeight: LINE_HEIGHT,
+      textMargin: 0,
       showMinLabel: true,
       showMaxLabel: true,
     },

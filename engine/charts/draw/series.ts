@@ -68,9 +68,7 @@ function notesOf({ chart, area }: Page, { slots }: Plot, layers: readonly Layer[
       ? [`A log scale cannot show ${plural(unlogged.length, 'value')} of zero or less.`]
       : []),
     ...(crowded
-      ? [
-          `${fullNumber(slots.length)} bars are more than the pixels, so each column shows the longest of its bars.`,
-        ]
+      ? [`There are ${fullNumber(slots.length)} bars, so each column of pixels shows the longest in it.`]
       : []),
   ];
 }
@@ -188,7 +186,7 @@ function lineMarks(
     formatter,
     position: 'top',
     align: 'right',
-    offset: [8, 0],
+    offset: [4, 0],
     color: theme.text,
     fontSize: 11,
   };

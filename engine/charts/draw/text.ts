@@ -15,6 +15,8 @@ export interface TextStyle {
   readonly bold?: boolean;
   readonly color?: string;
   readonly align?: 'left' | 'center' | 'right';
+  /** A colour around the letters, for text over marks. */
+  readonly halo?: string;
   /** Whether it reads upwards. */
   readonly upright?: boolean;
 }
@@ -60,7 +62,7 @@ export class Lettering {
     const width = this.width(whole, style);
     if (width <= room) return whole;
     const letters = Array.from(graphemes.segment(whole), ({ segment }) => segment);
-    const tail = whole.includes(' ') ? 0 : 0.4;
+    const tail = whole.includes(' ') && !/\d$/.test(whole) ? 0 : 0.4;
     for (let kept = Math.ceil((letters.length * room) / width); kept > 0; kept--) {
       const end = Math.floor(kept * tail);
       const short = `${letters
@@ -97,9 +99,16 @@ export class Lettering {
     };
   }
 
-  style(text: string, { size = TEXT_SIZE, bold, color = this.#color, align = 'left' }: TextStyle = {}) {
+  style(text: string, { size = TEXT_SIZE, bold, color = this.#color, align = 'left', halo }: TextStyle = {}) {
     const font = { fontFamily: this.family, fontSize: size, fontWeight: bold ? 600 : 400 };
-    return { text: clean(text), ...font, fill: color, align, verticalAlign: 'middle' as const };
+    return {
+      text: clean(text),
+      ...font,
+      fill: color,
+      align,
+      ...(halo && { stroke: halo, lineWidth: 3 }),
+      verticalAlign: 'middle' as const,
+    };
   }
 }
 

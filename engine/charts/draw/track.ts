@@ -102,7 +102,7 @@ export function labelsBelow(
   // The first labels lean out to the left, over the room that the other axis leaves them.
   const reach = (at: number) =>
     (40 + (at * length) / slots.length) / Math.cos((SLANT_DEGREES * Math.PI) / 180);
-  const ticks = thinned(slots, Math.ceil((20 * slots.length) / length), (label) => label).map(
+  const ticks = thinned(slots, Math.ceil((26 * slots.length) / length), (label) => label).map(
     ({ at, label }) => ({
       at,
       label: text.fit(label, Math.min(longest, reach(at))),

@@ -1,5 +1,6 @@
 import { useWindowEvent } from '@mantine/hooks';
 import { attempt } from '../../ui/notices.ts';
+import { DashboardList } from '../dashboards/DashboardList.tsx';
 import { useActiveTab } from '../tabs/store.ts';
 import { DatasetList } from './DatasetList.tsx';
 import { FieldList } from './FieldList.tsx';
@@ -12,6 +13,7 @@ export function Sidebar() {
   return (
     <aside className={classes.sidebar} aria-label="Datasets and fields">
       <DatasetList current={tab?.dataset} />
+      <DashboardList current={tab?.id} />
       {tab && <FieldList key={tab.dataset} dataset={tab.dataset} />}
     </aside>
   );

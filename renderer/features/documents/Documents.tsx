@@ -5,6 +5,7 @@ import { stringifyJson } from '../../../engine/protocol/json.ts';
 import type { Hit } from '../../client/routes.ts';
 import { countOf, formatNumber } from '../../ui/numbers.ts';
 import { useFields } from '../datasets/store.ts';
+import { DocumentsMenu } from '../results/export/DocumentsMenu.tsx';
 import { columnsOf } from './cells.ts';
 import classes from './Documents.module.css';
 import { Grid } from './Grid.tsx';
@@ -52,6 +53,7 @@ function DocumentsDrawer({ selection }: { selection: Selection }) {
           <Text size="sm" c="dimmed" truncate>
             {remarks.filter(Boolean).join(' · ')}
           </Text>
+          <DocumentsMenu dataset={selection.dataset} scope={selection.scope} />
           {loading && <Loader size={14} aria-label="Loading" role="status" />}
           <Drawer.CloseButton aria-label="Close" />
         </Group>

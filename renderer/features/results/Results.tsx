@@ -1,5 +1,5 @@
 import { SegmentedControl } from '@mantine/core';
-import { useMemo, type ReactNode } from 'react';
+import { useMemo } from 'react';
 import { readFrames } from '../../../engine/charts/answer/frames.ts';
 import { chartOf } from '../../../engine/charts/chart.ts';
 import { panelsOf } from '../../../engine/charts/panels.ts';
@@ -11,6 +11,7 @@ import type { Kinds } from '../../../engine/protocol/kinds.ts';
 import { Pane } from '../../ui/Pane.tsx';
 import { ChartsView } from './chart/ChartsView.tsx';
 import { ExportMenu } from './export/ExportMenu.tsx';
+import { subjectOf } from './export/pictures.ts';
 import { JsonView } from './JsonView.tsx';
 import classes from './Results.module.css';
 import { useShow } from './shown.ts';
@@ -32,8 +33,7 @@ interface Props {
   fields?: readonly DatasetField[];
   /** Whether a cluster answered, so that distinct counts and percentiles are estimates. */
   fromCluster?: boolean;
-  /** Stands in the header, before the Export menu. */
-  status?: ReactNode;
+
   onPick?: (pick: Pick) => void;
   onBrush?: (brush: Brush) => void;
 }
@@ -58,7 +58,8 @@ export function Results(props: Props) {
     [panels, choices],
   );
   const tables = useTable(frames, pivot);
-  useShow({ request, charts, table: tables.table, caption });
+  const picture = useMemo(() => subjectOf(charts, caption), [charts, caption]);
+  useShow({ picture, table: tables.table, caption });
 
   const changePanel = (id: string, changed: PanelSettings) =>
     onSettingsChange({ ...settings, panels: { ...choices, [id]: changed } });
@@ -77,7 +78,7 @@ export function Results(props: Props) {
           onPivot={(on) => onSettingsChange({ ...settings, pivot: on })}
         />
       )}
-      <div className={classes.status}>{props.status}</div>
+
       <ExportMenu />
     </>
   );
@@ -87,6 +88,7 @@ export function Results(props: Props) {
         {view === 'chart' && (
           <ChartsView
             charts={charts}
+            request={request}
             fields={props.fields}
             onChange={changePanel}
             onPick={props.onPick}

@@ -21,10 +21,14 @@ export const activeTab = () => activeOf(useTabs.getState());
 /** The editor and the edits count one character for the end of a line. */
 const withUnixLines = (text: string) => text.replaceAll(/\r\n?/g, '\n');
 
-export function openTab(work: Work): void {
+export function openTab(work: Work, id: string = crypto.randomUUID()): void {
   const text = withUnixLines(work.text);
   const tab: Tab = { ...work, text, id: crypto.randomUUID(), opened: Date.now(), past: [], future: [] };
-  useTabs.setState(({ tabs }) => ({ tabs: [...tabs, tab], activeId: tab.id }));
+  useTabs.setState(({ tabs, closed }) => ({
+    tabs: [...tabs, tab],
+    activeId: id,
+    closed: closed.filter((old) => old.id !== id),
+  }));
 }
 
 /** With no id, shows the start page. */

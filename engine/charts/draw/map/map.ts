@@ -138,7 +138,7 @@ function labelPlace(
   gap: number,
   taken: Box[],
 ): void {
-  const style = { bold: true, color: theme.text };
+  const style = { bold: true, color: theme.text, halo: theme.panel };
   const short = text.fit(label, 140, style);
   const width = text.width(short, style);
   const free = [x + gap, x - gap - width]

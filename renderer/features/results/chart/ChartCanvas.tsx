@@ -33,16 +33,7 @@ function pointOf({ currentTarget, clientX, clientY }: PointerEvent): Point {
 }
 
 /** A drawn chart, on which a click picks a bucket and a drag brushes a histogram. */
-export function ChartCanvas({
-  chart,
-  width,
-  height,
-  controls,
-  fields,
-  actions,
-  onPick,
-  onBrush,
-}: ChartProps) {
+export function ChartCanvas({ chart, width, height, controls, fields, onPick, onBrush }: ChartProps) {
   const element = useRef<HTMLDivElement>(null);
   const drawn = useDrawing(element, chart, width, height, controls);
   const pressed = useRef<Point>({ x: 0, y: 0 });
@@ -128,9 +119,7 @@ export function ChartCanvas({
           }}
         />
       )}
-      {picked && onPick && (
-        <PickMenu picked={picked} actions={actions} onPick={onPick} onClose={() => setPicked(undefined)} />
-      )}
+      {picked && onPick && <PickMenu picked={picked} onPick={onPick} onClose={() => setPicked(undefined)} />}
     </>
   );
 }

@@ -16,8 +16,7 @@ const ChartCanvas = lazy(() =>
 /** What clicks and drags on a chart do. */
 export interface Exploring {
   fields?: readonly DatasetField[];
-  /** All three by default. */
-  actions?: readonly Pick['action'][];
+
   onPick?: (pick: Pick) => void;
   onBrush?: (brush: Brush) => void;
 }

@@ -65,7 +65,7 @@ function TypeIcon({ type }: { type: ChartType }) {
 
 export function ChartControls({ chart, onChange }: Props) {
   const change = (changes: PanelSettings) => onChange({ ...chart.settings, ...changes });
-  const exportPicture = () => askForPicture(subjectOf([chart], useShown.getState().shown?.caption));
+  const exportPicture = () => askForPicture(subjectOf([chart], useShown.getState().caption));
   return (
     <>
       {chart.types.length > 1 && (

@@ -2,12 +2,15 @@ import { useElementSize } from '@mantine/hooks';
 import type { Chart } from '../../../../engine/charts/chart.ts';
 import type { PanelSettings } from '../../../../engine/charts/settings.ts';
 import { arrange } from '../../../../engine/charts/sheet.ts';
+import type { JsonObject } from '../../../../engine/protocol/json.ts';
+import { PinMenu } from '../../dashboards/PinMenu.tsx';
 import { ChartCard, type Exploring } from './ChartCard.tsx';
 import classes from './Chart.module.css';
 import { ChartControls, CONTROLS_WIDTH } from './ChartControls.tsx';
 
 interface Props extends Exploring {
   charts: readonly Chart[];
+  request: JsonObject;
   onChange: (id: string, settings: PanelSettings) => void;
 }
 
@@ -15,7 +18,7 @@ interface Props extends Exploring {
 const LEAST_SQUEEZE = 0.72;
 
 /** An answer's charts, which fill the view where they fit in it. */
-export function ChartsView({ charts, onChange, ...exploring }: Props) {
+export function ChartsView({ charts, request, onChange, ...exploring }: Props) {
   const { ref, width, height } = useElementSize();
   const natural = arrange(charts, Math.floor(width));
   const sheet =
@@ -37,6 +40,7 @@ export function ChartsView({ charts, onChange, ...exploring }: Props) {
               {...exploring}
             >
               <ChartControls chart={chart} onChange={(settings) => onChange(chart.panel.id, settings)} />
+              <PinMenu chart={chart} request={request} />
             </ChartCard>
           </div>
         ))}

@@ -11,7 +11,7 @@ export interface Picked {
 
 interface Props {
   picked: Picked;
-  actions?: readonly Pick['action'][];
+
   onPick: (pick: Pick) => void;
   onClose: () => void;
 }
@@ -22,7 +22,7 @@ const ACTIONS = [
   { action: 'documents', label: 'Show documents', icon: IconListDetails },
 ] as const;
 
-export function PickMenu({ picked: { x, y, bucket }, actions, onPick, onClose }: Props) {
+export function PickMenu({ picked: { x, y, bucket }, onPick, onClose }: Props) {
   return (
     <Menu key={`${x} ${y}`} opened onClose={onClose} position="bottom-start" offset={4}>
       <Menu.Target>
@@ -39,17 +39,15 @@ export function PickMenu({ picked: { x, y, bucket }, actions, onPick, onClose }:
             {bucket.label}
           </Text>
         </Menu.Label>
-        {ACTIONS.filter(({ action }) => actions?.includes(action) ?? true).map(
-          ({ action, label, icon: Glyph }) => (
-            <Menu.Item
-              key={action}
-              leftSection={<Glyph size={15} stroke={1.75} />}
-              onClick={() => onPick({ ...bucket, action })}
-            >
-              {label}
-            </Menu.Item>
-          ),
-        )}
+        {ACTIONS.map(({ action, label, icon: Glyph }) => (
+          <Menu.Item
+            key={action}
+            leftSection={<Glyph size={15} stroke={1.75} />}
+            onClick={() => onPick({ ...bucket, action })}
+          >
+            {label}
+          </Menu.Item>
+        ))}
       </Menu.Dropdown>
     </Menu>
   );

@@ -28,7 +28,11 @@ import {
 /** The options last while the window is open, since a report's pictures should match. */
 const useAsked = create<{ subject?: Subject; options: PictureOptions }>(() => ({ options: DEFAULT_PICTURE }));
 
-export const askForPicture = (subject: Subject) => useAsked.setState({ subject });
+export function askForPicture(subject: Subject): void {
+  // A subject that cannot be laid out says why here, before the dialog opens.
+  subject.sheet(DEFAULT_PICTURE.width);
+  useAsked.setState({ subject });
+}
 
 const close = () => useAsked.setState({ subject: undefined });
 const change = (changes: Partial<PictureOptions>) =>
