@@ -47,10 +47,26 @@ export type PanelSettings = {
   readonly other?: boolean;
 };
 
+/** A chart that is pinned to a dashboard. */
+export type Tile = {
+  readonly id: string;
+  /** The request as it was pinned, and which of its charts this is. */
+  readonly text: string;
+  readonly panel: string;
+  readonly settings: PanelSettings;
+  /** In the grid's columns and rows. */
+  readonly columns: number;
+  readonly rows: number;
+  /** The shared filters, as JSON, that a click on this chart made. They filter every chart but this one. */
+  readonly picked?: string[];
+};
+
 /** Plain JSON, saved with a request. `{}` is every default. */
 export type ChartSettings = {
   readonly view?: 'chart' | 'table' | 'json';
   readonly pivot?: boolean;
+  /** Present when the tab is a dashboard. */
+  readonly tiles?: Tile[];
   /** By the id of each chart's panel. */
   readonly panels?: { readonly [id: string]: PanelSettings };
 };

@@ -10,6 +10,7 @@ import { useEffect, useState } from 'react';
 import type { Chart } from '../../../engine/charts/chart.ts';
 import type { Box } from '../../../engine/charts/draw/text.ts';
 import type { Pick } from '../../../engine/charts/picks/pick.ts';
+import type { Tile } from '../../../engine/charts/settings.ts';
 import type { JsonObject } from '../../../engine/protocol/json.ts';
 import { IconButton } from '../../ui/IconButton.tsx';
 import { scopeOfPick, withBrush } from '../answer/picks.ts';
@@ -20,7 +21,7 @@ import { ChartControls, CONTROLS_WIDTH } from '../results/chart/ChartControls.ts
 import { editRequest, openTab } from '../tabs/store.ts';
 import type { Tab } from '../tabs/tab.ts';
 import classes from './Dashboard.module.css';
-import { withTilePick, type Tile } from './dashboard.ts';
+import { withTilePick } from './dashboard.ts';
 import { ROW_HEIGHT, sizeWithin } from './grid.ts';
 import { Handle, type Offset } from './Handle.tsx';
 import { changeTiles } from './store.ts';

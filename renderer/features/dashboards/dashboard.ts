@@ -1,5 +1,5 @@
 import type { Pick } from '../../../engine/charts/picks/pick.ts';
-import type { PanelSettings } from '../../../engine/charts/settings.ts';
+import type { Tile } from '../../../engine/charts/settings.ts';
 import { instantOf } from '../../../engine/charts/format/queries.ts';
 import { stringifyJson, type JsonObject } from '../../../engine/protocol/json.ts';
 import { withPick } from '../answer/picks.ts';
@@ -9,24 +9,10 @@ import { mendIntervals, setRange } from '../filters/zoom.ts';
 import { headOf, requestOf } from '../request/parse.ts';
 import type { Work } from '../tabs/tab.ts';
 
-/** One pinned chart. */
-export type Tile = {
-  readonly id: string;
-  /** The request as it was pinned, and which of its charts this is. */
-  readonly text: string;
-  readonly panel: string;
-  readonly settings: PanelSettings;
-  /** In the grid's columns and rows. */
-  readonly columns: number;
-  readonly rows: number;
-  /** The shared filters, as JSON, that a click on this chart made. They filter every chart but this one. */
-  readonly picked?: string[];
-};
-
 /** A dashboard is a tab whose settings hold tiles. Its text holds only the query that they share. */
 export const isDashboard = ({ settings }: Work) => Array.isArray(settings.tiles);
 
-export const tilesOf = ({ settings }: Work) => settings.tiles as Tile[];
+export const tilesOf = ({ settings }: Work) => settings.tiles ?? [];
 
 const ownClauses = (shared: JsonObject, { picked = [] }: Tile) =>
   clausesOf(shared).filter((clause) => isKept(clause) && picked.includes(stringifyJson(clause.query)));

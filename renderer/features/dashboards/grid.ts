@@ -1,5 +1,5 @@
 import type { Box } from '../../../engine/charts/draw/text.ts';
-import type { Tile } from './dashboard.ts';
+import type { Tile } from '../../../engine/charts/settings.ts';
 
 export const COLUMNS = 12;
 export const ROW_HEIGHT = 40;

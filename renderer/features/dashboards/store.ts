@@ -1,13 +1,13 @@
 import { create } from 'zustand';
-import type { Chart } from '../../../engine/charts/chart.ts';
-import { naturalHeight } from '../../../engine/charts/chart.ts';
+import { naturalHeight, type Chart } from '../../../engine/charts/chart.ts';
+import type { Tile } from '../../../engine/charts/settings.ts';
 import type { JsonObject } from '../../../engine/protocol/json.ts';
 import { savedWork } from '../../client/routes.ts';
 import { attempt } from '../../ui/notices.ts';
 import { printJson } from '../request/print.ts';
 import { closeTab, openTab, selectTab, updateTab, useTabs } from '../tabs/store.ts';
 import { workOf, type Work } from '../tabs/tab.ts';
-import { isDashboard, tilesOf, type Tile } from './dashboard.ts';
+import { isDashboard, tilesOf } from './dashboard.ts';
 import { COLUMNS, ROW_HEIGHT, sizeWithin } from './grid.ts';
 
 /** A dashboard outlives its tab, under the same id. */

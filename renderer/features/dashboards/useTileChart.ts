@@ -2,6 +2,7 @@ import { useMemo } from 'react';
 import { readFrames } from '../../../engine/charts/answer/frames.ts';
 import { chartOf } from '../../../engine/charts/chart.ts';
 import { panelsOf } from '../../../engine/charts/panels.ts';
+import type { Tile } from '../../../engine/charts/settings.ts';
 import { stringifyJson, type JsonObject } from '../../../engine/protocol/json.ts';
 import { search } from '../../client/routes.ts';
 import { useKinds } from '../../client/useKinds.ts';
@@ -9,7 +10,7 @@ import { useLoaded } from '../../client/useLoaded.ts';
 import { useDatasets } from '../datasets/store.ts';
 import { describeFilters } from '../filters/describe.ts';
 import { useTabs } from '../tabs/store.ts';
-import { requestOfTile, type Tile } from './dashboard.ts';
+import { requestOfTile } from './dashboard.ts';
 
 /** Runs a tile's request under the shared query, and makes its chart. */
 export function useTileChart(dataset: string, tile: Tile, shared: JsonObject) {

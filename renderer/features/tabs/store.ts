@@ -23,7 +23,7 @@ const withUnixLines = (text: string) => text.replaceAll(/\r\n?/g, '\n');
 
 export function openTab(work: Work, id: string = crypto.randomUUID()): void {
   const text = withUnixLines(work.text);
-  const tab: Tab = { ...work, text, id: crypto.randomUUID(), opened: Date.now(), past: [], future: [] };
+  const tab: Tab = { ...work, text, id, opened: Date.now(), past: [], future: [] };
   useTabs.setState(({ tabs, closed }) => ({
     tabs: [...tabs, tab],
     activeId: id,
