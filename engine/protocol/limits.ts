@@ -13,6 +13,7 @@ export const LIMITS = {
   fields: { most: 20_000, of: 'fields in an index' },
   recordBytes: { most: 64 * MiB, of: 'bytes in one record' },
   clauses: { most: 4096, of: 'clauses in a query' },
+  termsInQuery: { most: 65_536, of: 'values in a terms query' },
   patternLength: { most: 1000, of: 'characters in a pattern' },
   analyzedTokens: { most: 10_000, of: 'tokens in an answer from _analyze' },
   scriptLength: { most: 65_535, of: 'characters in a script' },

@@ -12,6 +12,9 @@ const held = new Map<string, unknown>();
 const heldKeys: string[] = [];
 const heldEntries: number[] = [];
 
+/** The innermost `pinning` under way. */
+let scope = { open: true };
+
 export function shareArena(memory: ArenaMemory): void {
   shared = new Arena(memory);
 }
@@ -48,11 +51,26 @@ export function cached<Shape extends Bundle<Shape>>(key: string, build: () => Sh
 /** Runs `work`, which must be synchronous, and then releases whatever it was the first to take from the cache. */
 export function pinning<Result>(work: () => Result): Result {
   const mark = heldKeys.length;
+  const outer = scope;
+  scope = { open: true };
   try {
     return work();
   } finally {
+    scope.open = false;
+    scope = outer;
     for (const key of heldKeys.splice(mark)) held.delete(key);
     const entries = heldEntries.splice(mark).filter((entry) => entry !== NOWHERE);
     if (entries.length > 0) arena().unpin(entries);
   }
+}
+
+/** Wraps `load` so that it runs again only for another subject, or once what it pinned has been released. */
+export function whilePinned<Subject, Loaded>(
+  load: (subject: Subject) => Loaded,
+): (subject: Subject) => Loaded {
+  let last: { subject: Subject; loaded: Loaded; scope: typeof scope } | undefined;
+  return (subject) => {
+    if (last?.subject !== subject || !last?.scope.open) last = { subject, loaded: load(subject), scope };
+    return last.loaded;
+  };
 }

@@ -1,0 +1,131 @@
+import { DOUBLES, type Codes, type Column, type Encoding } from '../columns/column.ts';
+import { kernel } from '../columns/kernel.ts';
+import { consecutive, isConsecutive, Scratch } from '../columns/runs.ts';
+import type { Batch } from './batch.ts';
+
+/** A batch with one entry for each value: entry `i` is `codes[positions[i]]`, of `docs[i]`, for `owners[i]`. */
+export interface Entries extends Batch {
+  readonly codes: Codes;
+  readonly positions: Int32Array;
+  readonly encoding: Encoding;
+  /** By position, as the codes are. */
+  readonly minors: Float64Array | undefined;
+  /** Whether a document may have several entries. They are adjacent, and numbers are in ascending order. */
+  readonly multi: boolean;
+  /** Where the codes come from, unless a script made them. */
+  readonly column: Column | undefined;
+}
+
+const countValues = kernel((docs: Int32Array, offsets: Int32Array) => {
+  let count = 0;
+  for (let at = 0; at < docs.length; at++) count += offsets[docs[at] + 1] - offsets[docs[at]];
+  return count;
+});
+
+/** With at most one value a row there is no branch: a row with none is written, and then written over. */
+const listValues = kernel(
+  (
+    docs: Int32Array,
+    owners: Int32Array,
+    offsets: Int32Array,
+    multi: boolean,
+    entryDocs: Int32Array,
+    entryOwners: Int32Array,
+    positions: Int32Array,
+  ) => {
+    let count = 0;
+    for (let at = 0; at < docs.length; at++) {
+      const doc = docs[at];
+      const owner = owners[at];
+      const start = offsets[doc];
+      const end = offsets[doc + 1];
+      entryDocs[count] = doc;
+      entryOwners[count] = owner;
+      positions[count] = start;
+      for (let more = 1; multi && more < end - start; more++) {
+        entryDocs[count + more] = doc;
+        entryOwners[count + more] = owner;
+        positions[count + more] = start + more;
+      }
+      count += end - start;
+    }
+    return count;
+  },
+);
+
+/** Reads a column's values for one batch after another. */
+export class EntryReader {
+  readonly #docs = new Scratch(Int32Array);
+  readonly #owners = new Scratch(Int32Array);
+  readonly #positions = new Scratch(Int32Array);
+
+  /** Undefined when none of the documents has a value. */
+  read(batch: Batch, column: Column): Entries | undefined {
+    const { segment, uniform } = batch;
+    const { codes, offsets, minors, multi } = column;
+    let { docs, owners } = batch;
+    let positions = docs;
+    if (offsets) {
+      const dense = isConsecutive(docs);
+      const [first, end] = [offsets[docs[0]], offsets[docs[docs.length - 1] + 1]];
+      if (first === end) return undefined;
+      const room = 1 + (dense ? end - first : multi ? countValues(docs, offsets) : docs.length);
+      const lists = [this.#docs.take(room), this.#owners.take(room), this.#positions.take(room)] as const;
+      const count = listValues(docs, owners, offsets, multi, ...lists);
+      if (count === 0) return undefined;
+      [docs, owners, positions] = lists.map((list) => list.subarray(0, count));
+      if (dense) positions = consecutive(first, end);
+    }
+    return { segment, docs, owners, uniform, codes, positions, encoding: column, minors, multi, column };
+  }
+}
+
+/** Entries whose values were worked out for this batch alone, one for each of `batch.docs`. */
+export function computedEntries(batch: Batch, codes: Codes, multi: boolean, encoding = DOUBLES): Entries {
+  const { segment, docs, owners, uniform } = batch;
+  const positions = consecutive(0, docs.length);
+  return {
+    segment,
+    docs,
+    owners,
+    uniform,
+    codes,
+    positions,
+    encoding,
+    minors: undefined,
+    multi,
+    column: undefined,
+  };
+}
+
+const decodeEntries = kernel(
+  (
+    codes: Codes,
+    positions: Int32Array,
+    base: number,
+    step: number,
+    scale: number,
+    scaled: boolean,
+    out: Float64Array,
+  ) => {
+    for (let at = 0; at < out.length; at++) {
+      const value = base + codes[positions[at]] * step;
+      out[at] = scaled ? value / scale : value;
+    }
+  },
+);
+
+/** Turns entries into plain numbers, for kinds that have no use for the codes. */
+export class NumberDecoder {
+  readonly #numbers = new Scratch(Float64Array);
+
+  /** One number for each entry, read-only and valid until the next call. */
+  decode({ codes, positions, encoding: { base, step, scale, integral } }: Entries): Float64Array {
+    if (!integral && isConsecutive(positions)) {
+      return codes.subarray(positions[0], positions[0] + positions.length) as Float64Array;
+    }
+    const numbers = this.#numbers.take(positions.length);
+    decodeEntries(codes, positions, base, step, scale, scale !== 1, numbers);
+    return numbers;
+  }
+}
