@@ -35,7 +35,7 @@ export function compileQuery(
   path: RequestPath,
   { indices, now, nestedPath = '' }: QueryScope,
 ): CompiledQuery {
-  const byIndex = new Map(
+  const byIndex = new Map<SegmentIndex, { query: Query; named: Map<string, Query> }>(
     indices.map((index) => {
       const shared = { index, now, named: new Map<string, Query>(), clauses: 0 };
       return [
