@@ -9,6 +9,7 @@ import { Host } from './host.ts';
 import { pageRoutes } from './page.ts';
 import { appRoutes } from './routes/app.ts';
 import { indexRoutes } from './routes/indices.ts';
+import { searchRoutes } from './routes/search.ts';
 import { sampleRoutes } from './samples/routes.ts';
 
 export type { EngineOptions };
@@ -35,6 +36,7 @@ export function openEngine(options: EngineOptions): Engine {
     .route('/', fileRoutes(files))
     .route('/', sampleRoutes(files))
     .route('/', appRoutes(host))
+    .route('/', searchRoutes(host))
     .route('/', indexRoutes(host));
   app.notFound(({ req }) => {
     throw badRequest(`no handler found for uri [${req.path}] and method [${req.method}]`);

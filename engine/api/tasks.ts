@@ -3,6 +3,7 @@ import { garbageTasks } from '../indices/garbage.ts';
 import { refresh, removeIndexFiles } from '../indices/lifecycle.ts';
 import { stagingTasks } from '../indices/staging.ts';
 import { closeWritable } from '../indices/writable.ts';
+import { helpScan } from '../search/scan.ts';
 import { closeIndexFiles } from '../segment/index-files.ts';
 import { mergeSegments } from '../segment/merge.ts';
 import { IndexReader } from '../segment/reader.ts';
@@ -10,6 +11,7 @@ import type { IndexSnapshot } from '../segment/snapshot.ts';
 import { datasetEndpoints } from './endpoints/datasets.ts';
 import { indexReads, indexWrites } from './endpoints/indices.ts';
 import { savedEndpoints } from './endpoints/saved.ts';
+import { searchEndpoints } from './endpoints/search.ts';
 import { commitWrite, prepareBulk } from './endpoints/writes.ts';
 
 /** Lets go of one index's files, or of every file. */
@@ -26,13 +28,14 @@ export const readerTasks = {
   arrive: (_nothing: undefined) => {},
   mergeSegments: (sources: IndexSnapshot) => mergeSegments(new IndexReader(sources).segments),
   prepareBulk,
+  ...searchEndpoints,
   ...indexReads,
   ...datasetEndpoints,
   ...savedEndpoints,
 };
 
 /** What one reader may ask the idle ones to help with. */
-export const readerChores = {};
+export const readerChores = { scan: helpScan };
 
 export const writerTasks = {
   closeFiles,

@@ -38,10 +38,7 @@ export function compileQuery(
   const byIndex = new Map<SegmentIndex, { query: Query; named: Map<string, Query> }>(
     indices.map((index) => {
       const shared = { index, now, named: new Map<string, Query>(), clauses: 0 };
-      return [
-        index as SegmentIndex,
-        { query: compileClause(json, path, nestedPath, 1, shared), named: shared.named },
-      ];
+      return [index, { query: compileClause(json, path, nestedPath, 1, shared), named: shared.named }];
     }),
   );
   return {

@@ -6,7 +6,7 @@ import { pinning, whilePinned } from '../threads/cache.ts';
 import type { Batch } from './batch.ts';
 import { EntryReader, type Entries } from './entries.ts';
 import { extentOf, type Extent, type Grid } from './extent.ts';
-import { keyedBy, type Keys } from './keys.ts';
+import { keyedBy, type Keyed, type Keys } from './keys.ts';
 import { Ordinals } from './ordinals.ts';
 import { numbersAsTerms, pairOfTerm, type ColumnSource } from './sources.ts';
 import type { Term, Values } from './values.ts';
@@ -14,6 +14,16 @@ import type { Term, Values } from './values.ts';
 /** Numbers are their own keys while their grid is no more than this many times as large as their count. */
 const MOST_SPARSE = 2;
 const ALWAYS_NARROW = 2 ** 16;
+
+/** Keys each entry by its point on the grid. */
+export function keyedOnGrid(entries: Entries, { origin, step, scale }: Grid): Keyed {
+  const factor = scale / entries.encoding.scale;
+  return keyedBy(
+    entries,
+    (entries.encoding.base * factor - origin) / step,
+    (entries.encoding.step * factor) / step,
+  );
+}
 
 /** Values that lie in columns. */
 export class FieldValues implements Values {
@@ -57,20 +67,14 @@ export class FieldValues implements Values {
     return this.#ordinalKeys(numbersAsTerms(this.source, paired), (term) => toTerm(pairOfTerm(term)));
   }
 
-  #gridKeys({ origin, step, scale, points }: Grid, toTerm: (pair: Pair) => Term): Keys<Term> {
+  #gridKeys(grid: Grid, toTerm: (pair: Pair) => Term): Keys<Term> {
     return {
-      width: points,
+      width: grid.points,
       read: (batch) => {
         const entries = this.entries(batch);
-        if (!entries) return undefined;
-        const factor = scale / entries.encoding.scale;
-        return keyedBy(
-          entries,
-          (entries.encoding.base * factor - origin) / step,
-          (entries.encoding.step * factor) / step,
-        );
+        return entries && keyedOnGrid(entries, grid);
       },
-      value: (key) => toTerm([(origin + key * step) / scale, 0]),
+      value: (key) => toTerm([(grid.origin + key * grid.step) / grid.scale, 0]),
       compare: (a, b) => a - b,
     };
   }

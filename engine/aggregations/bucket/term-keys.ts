@@ -1,0 +1,51 @@
+import { BLOCK } from '../../columns/column.ts';
+import { consecutive } from '../../columns/runs.ts';
+import { fromNanos } from '../../mapping/dates/layout.ts';
+import { pairOfInteger } from '../../mapping/types/numbers.ts';
+import type { JsonObject } from '../../protocol/json.ts';
+import { ALL, matchBits } from '../../query/matchers.ts';
+import { pinning } from '../../threads/cache.ts';
+import { checkpoint } from '../../threads/cancel.ts';
+import { rootBatch } from '../../values/batch.ts';
+import { KeyResolver, type Keys } from '../../values/keys.ts';
+import { notationOf, type ValueOptions } from '../../values/open.ts';
+import type { Term, Values } from '../../values/values.ts';
+import type { AggregationContext } from '../framework/kind.ts';
+
+/** Writes a term as a bucket's `key`, with `key_as_string` where its field or the request gives it a format. */
+export function termWriter(values: Values, options: ValueOptions): (term: Term) => JsonObject {
+  const print = values.numbers?.printer(notationOf(options));
+  if (!print) return (key) => ({ key });
+  if (values.field?.type === 'date_nanos') {
+    return (term) => {
+      const { millis, nanos } = fromNanos(BigInt(term));
+      return { key: millis, key_as_string: print(millis, nanos) };
+    };
+  }
+  return (key) => ({
+    key,
+    key_as_string: typeof key === 'bigint' ? print(...pairOfInteger(key)) : print(Number(key)),
+  });
+}
+
+/** The prefix of `terms` and its relatives under `typed_keys`. */
+export const termsPrefix = ({ numbers }: Values) => (numbers ? (numbers.whole ? 'l' : 'd') : 's');
+
+/** The keys of all documents, whatever the query. */
+export function everyKey(keys: Keys<unknown>, { segments, nestedPath }: AggregationContext): Set<number> {
+  const found = new Set<number>();
+  const resolver = new KeyResolver();
+  for (const segment of segments) {
+    pinning(() => {
+      const live = nestedPath === '' ? segment.live() : undefined;
+      const matcher = live ? matchBits(live) : ALL;
+      for (let start = 0, rows = segment.rowsOf(nestedPath); start < rows; start += BLOCK) {
+        checkpoint();
+        const docs = matcher.select(consecutive(start, Math.min(rows, start + BLOCK)));
+        const keyed = docs.length > 0 ? keys.read(rootBatch(segment, docs)) : undefined;
+        for (const key of (keyed && resolver.resolve(keyed)?.codes) ?? []) found.add(key);
+      }
+    });
+  }
+  return found;
+}

@@ -1,0 +1,61 @@
+import { at } from '../../protocol/errors.ts';
+import { compileQuery } from '../../query/compile.ts';
+import type { Batch } from '../../values/batch.ts';
+import type { Answers } from './answer.ts';
+import type { AggregationContext, AggregationNode, Collector, Surroundings } from './kind.ts';
+
+export interface Child {
+  readonly node: AggregationNode;
+  readonly collector: Collector;
+}
+
+/** The collectors of sibling nodes, driven as one. */
+export class Children {
+  readonly list: readonly Child[];
+
+  constructor(nodes: readonly AggregationNode[], surroundings: Surroundings) {
+    this.list = nodes.flatMap((node) => {
+      const context: AggregationContext = {
+        ...surroundings,
+        node,
+        compile: (query, steps) => compileQuery(query, [...node.path, ...steps], surroundings).open,
+      };
+      const collector = at(node.path, () => node.kind.collector?.(node.options, context));
+      return collector ? [{ node, collector }] : [];
+    });
+  }
+
+  grow(owners: number): void {
+    for (const { collector } of this.list) collector.grow(owners);
+  }
+
+  collect(batch: Batch): void {
+    for (const { collector } of this.list) collector.collect(batch);
+  }
+
+  states(): unknown[] {
+    return this.list.map(({ collector }) => collector.state());
+  }
+
+  merge(states: readonly unknown[], owners: Int32Array): void {
+    for (const [place, { collector }] of this.list.entries()) collector.merge(states[place], owners);
+  }
+
+  answers(owner: number): Answers {
+    const answers: Answers = new Map();
+    for (const { node, collector } of this.list) {
+      const { body, answers: inner, buckets, keyed } = collector.result(owner);
+      const { typedName } = collector;
+      answers.set(node.name, {
+        node,
+        body,
+        answers: inner,
+        buckets,
+        keyed,
+        origin: { collector, owner },
+        typedName,
+      });
+    }
+    return answers;
+  }
+}

@@ -1,0 +1,78 @@
+import { renderAnswers, type Answers } from '../aggregations/framework/answer.ts';
+import type { AggregationNode } from '../aggregations/framework/kind.ts';
+import { fetchHits, showScore } from '../hits/fetch.ts';
+import { parseDuration } from '../mapping/dates/duration.ts';
+import { at } from '../protocol/errors.ts';
+import type { JsonObject } from '../protocol/json.ts';
+import type { IndexSnapshot } from '../segment/snapshot.ts';
+import { setTimeLimit } from '../threads/cancel.ts';
+import { parseSearch, type SearchRequest } from './request.ts';
+import { Scan, type ScanPlan } from './scan.ts';
+
+export interface ResponseOptions {
+  readonly typedKeys?: boolean;
+  readonly totalAsInteger?: boolean;
+}
+
+/** Answers a search request that is in today's syntax. */
+export function search(
+  snapshots: readonly IndexSnapshot[],
+  body: JsonObject,
+  options: ResponseOptions = {},
+): JsonObject {
+  const now = Date.now();
+  const request = parseSearch(body);
+  const timeout = at(['timeout'], () => parseDuration(request.timeout ?? '-1'));
+  if (timeout > 0) setTimeLimit(timeout);
+
+  const found: Answers = new Map();
+  const { global = [], queried = [] } = Object.groupBy(request.nodes, ({ kind }) =>
+    kind.ignoresQuery ? 'global' : 'queried',
+  );
+  const plan = { snapshots, body, now, memos: new Map() };
+  const scan = runPasses({ ...plan, withHits: true, ignoresQuery: false }, request, queried, found);
+  if (global.length > 0) runPasses({ ...plan, withHits: false, ignoresQuery: true }, request, global, found);
+  const answers: Answers = new Map(
+    request.nodes.flatMap(({ name }) => (found.has(name) ? [[name, found.get(name)!]] : [])),
+  );
+
+  const hits = showHits(scan, request, options);
+  const aggregations =
+    request.nodes.length > 0 ? renderAnswers(answers, options.typedKeys ?? false) : undefined;
+  const total = scan.indices.reduce((sum, { shards }) => sum + shards, 0);
+  const _shards = { total, successful: total, skipped: 0, failed: 0 };
+  return { took: Date.now() - now, timed_out: false, _shards, hits, aggregations };
+}
+
+/** Scans until none of the nodes asks for another pass. Returns the first scan, which alone has the hits. */
+function runPasses(
+  plan: Omit<ScanPlan, 'names'>,
+  request: SearchRequest,
+  nodes: readonly AggregationNode[],
+  found: Answers,
+): Scan {
+  const scan = new Scan({ ...plan, names: nodes.map(({ name }) => name) }, request);
+  scan.run();
+  for (const [name, answer] of scan.answers()) found.set(name, answer);
+  const unfinished = nodes.filter((node) => scan.pass.isUnfinished(node));
+  if (unfinished.length > 0)
+    runPasses({ ...plan, withHits: false, memos: scan.pass.nextMemos() }, request, unfinished, found);
+  return scan;
+}
+
+function showHits(
+  { hits, segments }: Scan,
+  request: SearchRequest,
+  { totalAsInteger }: ResponseOptions,
+): JsonObject {
+  const { track_total_hits: tracked, from, _source } = request;
+  const docs = hits!.sorted();
+  const most = tracked === true ? Infinity : tracked === false ? -1 : tracked;
+  const value = Math.min(hits!.total, most);
+  const total = most < 0 ? undefined : { value, relation: value < hits!.total ? 'gte' : 'eq' };
+  return {
+    total: totalAsInteger ? value : total,
+    max_score: docs.length > 0 ? showScore(docs[0].score) : null,
+    hits: fetchHits(docs.slice(from), segments, _source),
+  };
+}
