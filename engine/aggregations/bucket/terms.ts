@@ -16,7 +16,7 @@ interface Picking {
   readonly extra: Iterable<number>;
 }
 
-/** An owner's first buckets, and how many documents all its buckets hold. */
+/** An owner's first buckets, and how many documents are in all those that have enough. */
 function pick(buckets: Buckets, owner: number, { size, least, order, byCount, extra }: Picking) {
   const { counts, layout } = buckets;
   const { leading } = order;
@@ -28,9 +28,9 @@ function pick(buckets: Buckets, owner: number, { size, least, order, byCount, ex
   for (let at = 0; at < candidates.length; at++) {
     const bucket = candidates[at];
     const count = counts[bucket];
+    if (count < least) continue;
     total += count;
-    if ((byCount && -count > bar) || count === 0 || count < least || (leading && leading(bucket) > bar))
-      continue;
+    if ((byCount && -count > bar) || count === 0 || (leading && leading(bucket) > bar)) continue;
     if (best.offer({ key: layout.keyOf(bucket), bucket }) && leading && best.last)
       bar = leading(best.last.bucket);
   }
