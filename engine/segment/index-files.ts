@@ -62,7 +62,9 @@ export class IndexFiles {
   directory(segment: number): ReadonlyMap<string, ColumnSummary> {
     if (!this.#directories.has(segment)) {
       if (this.#directories.size >= MOST_DIRECTORIES) this.#directories.clear();
-      this.#directories.set(segment, new Map(jsonFromBlob(this.read(segment, DIRECTORY)) as Directory));
+      // Its large numbers are doubles, so it is not read as lossless JSON is.
+      const text = new TextDecoder().decode(this.read(segment, DIRECTORY));
+      this.#directories.set(segment, new Map(JSON.parse(text) as Directory));
     }
     return this.#directories.get(segment)!;
   }
