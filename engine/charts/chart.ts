@@ -69,6 +69,19 @@ export function chartOf(panel: Panel, settings: PanelSettings = {}): Chart {
   };
 }
 
+/** An answer's charts. Those that would have the same title add their aggregation's name to it. */
+export function chartsOf(
+  panels: readonly Panel[],
+  settingsOf: (id: string) => PanelSettings | undefined,
+): Chart[] {
+  const charts = panels.map((panel) => chartOf(panel, settingsOf(panel.id)));
+  const byTitle = Map.groupBy(charts, ({ title }) => title);
+  return charts.map((chart) => {
+    const isTwin = byTitle.get(chart.title)?.length !== 1 && !chart.settings.title;
+    return isTwin ? { ...chart, title: `${chart.title} (${chart.panel.id})` } : chart;
+  });
+}
+
 function otherDwarfs(frame: Frame): boolean {
   const count = countOf(frame);
   const largest = (other: boolean) =>
@@ -144,7 +157,10 @@ function contextOf({ frame, subject }: Panel, measures: readonly Measure[]): str
 
 export function keyTitle({ settings, frame }: Chart, dimension: Dimension): string {
   if (settings.keyTitle) return settings.keyTitle;
-  const title = dimension.per ? `${dimension.title} per ${dimension.per}` : dimension.title;
+  const title =
+    dimension.per && dimension.per !== dimension.title
+      ? `${dimension.title} per ${dimension.per}`
+      : dimension.title;
   return dimension.scale === 'time' ? `${title} (${frame.zone})` : title;
 }
 
@@ -165,9 +181,12 @@ export function writerOf({ settings, frame }: Chart, measure: Measure): NumberWr
 
 const ROW_HEIGHT = 24;
 
+/** How many tiles stand side by side in `width` pixels. */
+export const tilesAcross = (width: number) => Math.max(Math.floor((width + 10) / 170), 1);
+
 /** The height in pixels at which a chart is comfortable, where it may choose. */
 export function naturalHeight({ type, frame, measures, stacking }: Chart, width: number): number {
-  if (type === 'tiles') return 76 + 96 * Math.ceil(measures.length / Math.max(Math.floor(width / 190), 1));
+  if (type === 'tiles') return 68 + 100 * Math.ceil(measures.length / tilesAcross(width - 32));
   if (type === 'documents') return Math.min(130 + 28 * frame.rows.length, 720);
   const usual = Math.round(Math.min(Math.max(width * 0.56, 340), 560));
   const at = type === 'significance' ? frame.dimensions.length - 1 : axisIndex(frame.dimensions);

@@ -2,7 +2,7 @@ import { createCanvas } from '@napi-rs/canvas';
 import { setPlatformAPI } from 'echarts/core';
 import { readFrames } from '../charts/answer/frames.ts';
 import type { Answer } from '../charts/answer/model.ts';
-import { chartOf, type Chart } from '../charts/chart.ts';
+import { chartsOf, type Chart } from '../charts/chart.ts';
 import { DARK, FALLBACK_FONTS, LIGHT, TermColors } from '../charts/draw/theme.ts';
 import { describeQuery } from '../charts/format/queries.ts';
 import { panelsOf } from '../charts/panels.ts';
@@ -20,7 +20,7 @@ export interface PictureFlags extends PanelSettings {
 }
 
 /** The answer's charts. A choice that fits none of them is refused, where the window would pass over it. */
-function chartsOf(answer: Answer, { only, title, ...settings }: PictureFlags): Chart[] {
+function chosenCharts(answer: Answer, { only, title, ...settings }: PictureFlags): Chart[] {
   const all = panelsOf(readFrames(answer));
   const panels = all.filter(({ id }) => only === undefined || id === only);
   const refuse = (option: string, value: string, fitting: readonly string[]) => {
@@ -28,9 +28,7 @@ function chartsOf(answer: Answer, { only, title, ...settings }: PictureFlags): C
     return new Error(`--${option} [${value}] does not fit this answer${offer}`);
   };
   if (panels.length === 0) throw refuse('only', only ?? '', all.map(({ id }) => id).filter(Boolean));
-  const charts = panels.map((panel) =>
-    chartOf(panel, panels.length === 1 ? { ...settings, title } : settings),
-  );
+  const charts = chartsOf(panels, () => (panels.length === 1 ? { ...settings, title } : settings));
   const { type, stacking, measures = [] } = settings;
   const types = charts.flatMap((chart) => chart.types);
   if (type && !types.includes(type)) throw refuse('type', type, types);
@@ -51,7 +49,7 @@ export async function pictureOf(
 ): Promise<Uint8Array | string> {
   // Labels are measured on a canvas, for an SVG too.
   setPlatformAPI({ createCanvas: () => createCanvas(32, 32) as never });
-  const charts = chartsOf(answer, flags);
+  const charts = chosenCharts(answer, flags);
   const { query } = answer.request;
   const caption = query ? `${index} · ${describeQuery(query, charts[0].frame.zone)}` : index;
   const title = charts.length > 1 ? flags.title : undefined;

@@ -112,7 +112,7 @@ export function drawFacets(page: Page, plot: Plot, painter: Painter): Drawing {
   const { area, text } = page;
   const columns = columnsFor(facets.length, area, facetAspect(horizontal, track.continuous));
   const rows = Math.ceil(facets.length / columns);
-  const rough = horizontal ? (0.75 * area.width) / columns / 90 : (area.height / rows - 50) / 52;
+  const rough = horizontal ? (0.75 * area.width) / columns / 90 : (area.height / rows - 40) / 46;
   const groups = groupAxes(page, plot, painter, Math.min(Math.max(Math.floor(rough), horizontal ? 2 : 3), 7));
   const tickDepth = (side: number) =>
     text.widest(groups.flatMap(({ ticks }) => ticks[side]?.map(({ label }) => label) ?? [])) + 10;

@@ -10,6 +10,7 @@ import { inkSeries, laneOf, lineSeries, ribbonShapes, skylineShapes } from './ma
 import type { Drawing, LegendEntry, Page } from './page.ts';
 import { plotOf, type Facet, type Plot } from './plot.ts';
 import { extentOf, type Extent } from './scale.ts';
+import type { Box } from './text.ts';
 import { blend } from './theme.ts';
 import { valueText, type Tooltip } from './tooltip.ts';
 import { middleOf } from './track.ts';
@@ -28,6 +29,8 @@ export interface SeriesStyle {
 
 /** Bars thinner than this many pixels are drawn as one shape. */
 const DENSE = 3;
+/** A histogram of more bars than this is read for its shape, and carries no values. */
+const FEW = 12;
 
 /** Bars, lines and areas: grouped, stacked or as shares, on one axis or two. */
 export function drawSeries(page: Page, style: SeriesStyle = {}): Drawing {
@@ -150,7 +153,8 @@ function marksOf(
   );
   drawCallouts(page, stage.box, stage.horizontal, marked);
   const dense = track.continuous && pixelsOf(stage, track.extent) / track.spans.length < DENSE * abreast;
-  const labelled = !track.continuous && abreast === layers.length && marked.length === 0;
+  const labelled =
+    (!track.continuous || track.spans.length <= FEW) && abreast === layers.length && marked.length === 0;
   return (dense ? layers.toReversed() : layers).flatMap((layer) => {
     const { ink, reaches, mark } = layer;
     if (mark !== 'bar') return lineMarks(page, stage, layer, style.labelled === true && layers.length === 1);
@@ -190,7 +194,11 @@ function lineMarks(
     color: theme.text,
     fontSize: 11,
   };
-  return [labelled ? { ...line, label, labelLayout: { hideOverlap: true } } : line];
+  const labelLayout = ({ labelRect }: { labelRect: Box }) => ({
+    hideOverlap: true,
+    dx: Math.max(stage.box.x - labelRect.x, 0),
+  });
+  return [labelled ? { ...line, label, labelLayout } : line];
 }
 
 function tooltipOf(chart: Chart, plot: Plot, facet: Facet, layers: readonly Layer[], slot: number): Tooltip {

@@ -66,6 +66,7 @@ function timeLabel(time: Temporal.ZonedDateTime, unit: TimeUnit): [label: string
   const year = String(time.year);
   const day = `${monthName(time)} ${time.day}`;
   if (unit === 'year') return [year, ''];
+  if (unit === 'quarter') return [`Q${Math.ceil(time.month / 3)}`, year];
   if (unit === 'month') return [monthName(time), year];
   return UNIT_LENGTHS[unit] >= UNIT_LENGTHS.day ? [day, year] : [clockLabel(time), `${day}, ${year}`];
 }
@@ -78,10 +79,18 @@ export function timeTicks([from, to]: Extent, count: number, width: number, zone
     TIME_STEPS.find((interval) => lengthOf(interval) >= least) ?? TIME_STEPS[TIME_STEPS.length - 1];
   const ticks: Tick[] = [];
   let said = '';
+  // Where each bucket is one day, month, quarter or year, its name stands under its middle.
+  const isQuarter = step.unit === 'month' && step.count === 3;
+  const named =
+    (step.count === 1 || isQuarter) &&
+    lengthOf(step) >= UNIT_LENGTHS.day &&
+    Math.abs(width / lengthOf(step) - 1) < 0.1;
   for (let at = firstTick(from, step, zone); at < to; at = addInterval(at, step, zone)) {
     if (at < from) continue;
-    const [label, context] = timeLabel(inZone(at, zone), step.unit);
-    ticks.push({ at, label: context === said ? label : `${label}\n${context}` });
+    const [label, context] = timeLabel(inZone(at, zone), named && isQuarter ? 'quarter' : step.unit);
+    const place = named ? (at + addInterval(at, step, zone)) / 2 : at;
+    if (place > to) break;
+    ticks.push({ at: place, label: context === said ? label : `${label}\n${context}` });
     said = context;
   }
   return ticks.length > 0 ? ticks : [{ at: from, label: timeLabel(inZone(from, zone), 'day').join('\n') }];

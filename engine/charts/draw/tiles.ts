@@ -1,16 +1,16 @@
 import { amountOf, type Measure } from '../answer/model.ts';
-import { writerOf } from '../chart.ts';
+import { tilesAcross, writerOf } from '../chart.ts';
 import { plural } from '../format/numbers.ts';
 import type { Drawing, Page } from './page.ts';
 import { rectangle, type Box } from './text.ts';
 import { valueText } from './tooltip.ts';
 
-const TILE = { least: 160, widest: 340, lowest: 64, tallest: 120, gap: 10, padding: 14 };
+const TILE = { widest: 340, lowest: 64, tallest: 120, gap: 10, padding: 14 };
 
 /** A tile for each value that stands alone. */
 export function drawTiles(page: Page): Drawing {
   const { measures } = page.chart;
-  const across = Math.max(Math.floor((page.area.width + TILE.gap) / (TILE.least + TILE.gap)), 1);
+  const across = tilesAcross(page.area.width);
   const down = Math.max(Math.floor((page.area.height + TILE.gap) / (TILE.lowest + TILE.gap)), 1);
   const shown = measures.slice(0, across * down);
   if (shown.length < measures.length)

@@ -30,7 +30,9 @@ export function trackOf(dimension: Dimension, slots: readonly Key[]): Track {
   const continuous = isContinuous(dimension);
   const spans = slots.map(({ span }, at): Extent => (continuous && span ? span : [at, at + 1]));
   const [from, to] = continuous && isPercentiles(dimension) ? [0, 100] : extentOf(spans.flat());
-  return { continuous, spans, extent: to > from ? [from, to] : [from - 1, to + 1] };
+  // A lone interval would fill the chart like a wall.
+  const margin = to === from ? 1 : continuous && spans.length === 1 ? to - from : 0;
+  return { continuous, spans, extent: [from - margin, to + margin] };
 }
 
 /** The index of the slot that holds a position, or else of the nearest. */

@@ -1,7 +1,7 @@
 import { SegmentedControl } from '@mantine/core';
 import { useMemo } from 'react';
 import { readFrames } from '../../../engine/charts/answer/frames.ts';
-import { chartOf } from '../../../engine/charts/chart.ts';
+import { chartsOf } from '../../../engine/charts/chart.ts';
 import { panelsOf } from '../../../engine/charts/panels.ts';
 import type { Brush, Pick } from '../../../engine/charts/picks/pick.ts';
 import type { ChartSettings, PanelSettings } from '../../../engine/charts/settings.ts';
@@ -53,10 +53,7 @@ export function Results(props: Props) {
     [request, response, kinds, fromCluster],
   );
   const panels = useMemo(() => panelsOf(frames), [frames]);
-  const charts = useMemo(
-    () => panels.map((panel) => chartOf(panel, getOwn(choices ?? {}, panel.id))),
-    [panels, choices],
-  );
+  const charts = useMemo(() => chartsOf(panels, (id) => getOwn(choices ?? {}, id)), [panels, choices]);
   const tables = useTable(frames, pivot);
   const picture = useMemo(() => subjectOf(charts, caption), [charts, caption]);
   useShow({ picture, table: tables.table, caption });

@@ -43,7 +43,12 @@ const SHAPES = {
 export const kinds = Object.fromEntries(
   Object.entries(SHAPES).flatMap(([role, shapes]) =>
     Object.entries(shapes).flatMap(([shape, names]) =>
-      names.split(' ').map((name) => [name, { role, shape, options: {} }]),
+      names
+        .split(' ')
+        .map((name) => [
+          name,
+          { role, shape, options: name === 'cardinality' ? { properties: { precision_threshold: {} } } : {} },
+        ]),
     ),
   ),
 );
