@@ -131,7 +131,7 @@ function numberKey({ node }: KeyContext, bucket: JsonObject): Key {
     id: String(key),
     // Few of a long histogram's labels are ever read.
     get label() {
-      return span.map(width ? boundNumber : fullNumber).join(' – ');
+      return span.map((bound) => (width ? boundNumber(bound) : fullNumber(bound))).join(' – ');
     },
     value: scalarOf(bucket.key),
     span,

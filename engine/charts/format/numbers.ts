@@ -31,11 +31,14 @@ function write(value: number | bigint, options: Intl.NumberFormatOptions): strin
 const isExtreme = (size: number) => size >= 1e21 || (size > 0 && size < 1e-6);
 
 /** Two decimals, or four significant digits where that shows more. */
-export function fullNumber(value: number | bigint): string {
+export function fullNumber(value: number | bigint, minimumFractionDigits = 0): string {
   if (typeof value === 'number' && isExtreme(Math.abs(value)))
     return write(value, { notation: 'scientific' });
-  const small = value > -1 && value < 1;
-  return write(value, small ? { maximumSignificantDigits: 4 } : { maximumFractionDigits: 2 });
+  const small = value > -1 && value < 1 && Number(Number(value).toFixed(2)) !== value;
+  return write(
+    value,
+    small ? { maximumSignificantDigits: 4 } : { minimumFractionDigits, maximumFractionDigits: 2 },
+  );
 }
 
 /** Every digit that tells a bucket's bound from its neighbours, with none of a double's noise. */

@@ -7,7 +7,9 @@ export const isNumeric = (value: unknown) => typeof value === 'number' || typeof
 export function cellText({ value, label }: Cell, column: Column): string {
   if (label !== undefined) return label;
   if (value === null) return '';
-  return column.holds === 'number' && isNumeric(value) ? fullNumber(value) : String(value);
+  return column.holds === 'number' && isNumeric(value)
+    ? fullNumber(value, column.fractional ? 2 : 0)
+    : String(value);
 }
 
 /** How wide text is in a terminal, where a CJK character takes two columns and a combining mark none. */

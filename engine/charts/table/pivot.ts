@@ -1,6 +1,7 @@
 import { countOf, type Frame, type Key } from '../answer/model.ts';
 import {
   EMPTY,
+  isFractional,
   keyCells,
   keyColumns,
   measureCell,
@@ -36,10 +37,12 @@ export function pivotTable(frame: Frame): Table {
   const outer = frame.dimensions.slice(0, last);
   const keys = pivotKeys(frame, last);
   const measures = pivotMeasures(frame);
+  const fractional = measures.map(isFractional);
   const pivoted = keys.flatMap(({ label }) =>
-    measures.map(({ id, title }): Column => {
-      if (measures.length === 1) return { name: label, title: label, holds: 'number' };
-      return { name: `${label}>${id}`, title: `${label} › ${title}`, holds: 'number' };
+    measures.map(({ id, title }, at): Column => {
+      const numbers = { holds: 'number', fractional: fractional[at] } as const;
+      if (measures.length === 1) return { name: label, title: label, ...numbers };
+      return { name: `${label}>${id}`, title: `${label} › ${title}`, ...numbers };
     }),
   );
   const groups = Map.groupBy(frame.rows, (row) =>

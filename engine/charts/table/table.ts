@@ -17,6 +17,8 @@ export interface Column {
   readonly title: string;
   /** A `key` names a bucket, a `number` measures it, and a `field` is a document's, shown as it was written. */
   readonly holds: 'key' | 'number' | 'field';
+  /** Whether its numbers are all shown with two decimals, so that their points line up. */
+  readonly fractional?: boolean;
 }
 
 export interface Cell {
@@ -88,14 +90,23 @@ export function keyColumns({ node, title, parts }: Dimension): Column[] {
   );
 }
 
+export const isFractional = ({ values }: Measure) =>
+  values.some((value) => typeof value === 'number' && !Number.isInteger(value));
+
 function measureColumn(level: Frame, measure: Measure, outer: boolean): Column {
   const holds = level.holds === 'documents' || ['text', 'date'].includes(measure.unit) ? 'field' : 'number';
   const own = level.holds === 'buckets' && !measure.node;
   const name = measure.id === COUNT ? 'doc_count' : measure.id.slice(own ? 1 : 0);
   const title = measure.estimate ? `${measure.title} (estimate)` : measure.title;
-  if (!outer) return { name, title, holds };
+  const fractional = isFractional(measure);
+  if (!outer) return { name, title, holds, fractional };
   const owner = level.dimensions[level.dimensions.length - 1];
-  return { name: `${level.node?.name}>${name}`, title: `${title} per ${owner.per ?? owner.title}`, holds };
+  return {
+    name: `${level.node?.name}>${name}`,
+    title: `${title} per ${owner.per ?? owner.title}`,
+    holds,
+    fractional,
+  };
 }
 
 export function withDistinctNames(columns: readonly Column[]): Column[] {

@@ -141,7 +141,12 @@ test('a log scale says what it cannot show, and the user’s titles and format a
 });
 
 test('no label is clipped or covered, whatever the terms, the values and the size', async () => {
-  const term = fc.string({ unit: fc.constantFrom(...'Wil 語/1'), minLength: 1, maxLength: 60, size: 'max' });
+  const term = fc.string({
+    unit: fc.constantFrom(...'Wil 語/1'.split('')),
+    minLength: 1,
+    maxLength: 60,
+    size: 'max',
+  });
   const keys = (most) => fc.uniqueArray(term, { minLength: 1, maxLength: most, size: 'max' });
   const size = fc.record({
     width: fc.integer({ min: 420, max: 1400 }),

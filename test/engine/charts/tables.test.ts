@@ -125,13 +125,12 @@ describe('a CSV cell', () => {
     expect(delimitedLine([-150, '-150', '-1.5e3'])).toBe('-150,-150,-1.5e3\r\n');
   });
 
-  test('reads back as it was written, but for the mark before a formula', () => {
+  test('reads back as it was written, but for the mark before a formula', async () => {
     const text = fc.string({ unit: fc.constantFrom(...'a1,;"\n\r\t 語') }).map((rest) => `x${rest}`);
-    fc.assert(
-      fc.property(
-        fc.array(text, { minLength: 1 }),
-        (cells) => void expect(parse(delimitedLine(cells))).toEqual([cells]),
-      ),
+    await fc.assert(
+      fc.asyncProperty(fc.array(text, { minLength: 1 }), async (cells) => {
+        expect(parse(delimitedLine(cells))).toEqual([cells]);
+      }),
       { seed: 7 },
     );
   });
