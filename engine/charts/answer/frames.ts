@@ -131,12 +131,11 @@ function bucketFrame(
     zone,
     interval: intervalOf(source, results[0]?.result ?? {}),
   }));
-  const keysOf = (bucket: JsonObject) =>
+  const keysOf = (bucket: JsonObject, next?: JsonObject) =>
     contexts.map((context) =>
-      keyOf(
-        context,
-        context.node === node ? bucket : { key: getOwn(objectOf(bucket.key), context.node.name) },
-      ),
+      context.node === node
+        ? keyOf(context, bucket, next)
+        : keyOf(context, { key: getOwn(objectOf(bucket.key), context.node.name) }),
     );
 
   const rows: Row[] = [];
@@ -144,7 +143,7 @@ function bucketFrame(
     rows.push({ index: rows.length, parent, keys: [...parent.keys, ...keys], result });
   for (const { parent, result } of results) {
     const first = rows.length;
-    for (const bucket of bucketsOf(node, result)) add(parent, keysOf(bucket), bucket);
+    bucketsOf(node, result).forEach((bucket, at, all) => add(parent, keysOf(bucket, all[at + 1]), bucket));
     if (!result.sum_other_doc_count) continue;
     const other = otherKey(
       rows.slice(first).map(({ keys }) => keys[keys.length - 1]),

@@ -67,13 +67,14 @@ export function bucketsOf({ shape, options }: AggregationNode, result: JsonObjec
   return options.order ? buckets : buckets.sort((a, b) => startOf(a) - startOf(b));
 }
 
-export function keyOf(context: KeyContext, bucket: JsonObject): Key {
+/** `next` is the bucket that follows in the answer. */
+export function keyOf(context: KeyContext, bucket: JsonObject, next?: JsonObject): Key {
   if (bucket.key === null) return { id: 'missing', label: '(missing)', value: null, bucket };
   switch (context.node.shape) {
     case 'number-buckets':
       return numberKey(context, bucket);
     case 'date-buckets':
-      return dateKey(context, bucket);
+      return dateKey(context, bucket, next);
     case 'range-buckets':
       return rangeKey(context, bucket);
     default:
@@ -139,19 +140,28 @@ function numberKey({ node }: KeyContext, bucket: JsonObject): Key {
   };
 }
 
-function dateKey({ node, zone, interval }: KeyContext, bucket: JsonObject): Key {
+/** Where a bucket ends: at the next one if no other could lie between them, which holds for every shift of the clocks. */
+function endOf({ node, zone, interval }: KeyContext, from: number, next = Infinity): number {
+  if (!interval) return from;
+  const steps = (next - from) / lengthOf(interval);
+  if (steps > 0 && (steps < 1.5 || (steps === 1.5 && interval.count === 1))) return next;
+  const offset = parseInterval(textOf(node.options.offset));
+  const shift = offset ? lengthOf(offset) : 0;
+  return addInterval(from - shift, interval, zone) + shift;
+}
+
+function dateKey(context: KeyContext, bucket: JsonObject, next?: JsonObject): Key {
+  const { node, zone, interval } = context;
   const from = numberOf(bucket.key);
   // A composite's source with a `format` gives only the text.
   if (from === undefined) return termKey({ node, zone }, bucket);
-  const offset = parseInterval(textOf(node.options.offset));
-  const shift = offset ? lengthOf(offset) : 0;
   return {
     id: String(from),
     get label() {
       return dateLabel(from, zone, interval?.unit);
     },
     value: textOf(bucket.key_as_string) ?? isoDate(from, zone),
-    span: [from, interval ? addInterval(from - shift, interval, zone) + shift : from],
+    span: [from, endOf(context, from, numberOf(next?.key))],
     bucket,
   };
 }

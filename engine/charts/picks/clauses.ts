@@ -93,10 +93,15 @@ function termsClause(context: ClauseContext, key: Json[] | JsonObject): JsonObje
 }
 
 function otherClause(context: ClauseContext, listed: readonly Key[]): JsonObject | undefined {
-  const { options } = context.node;
+  const { options, children } = context.node;
+  // Terms that were dropped from the list are not in its remainder either, and nothing names them.
+  const thinned =
+    options.include ||
+    options.exclude ||
+    Number(scalarOf(options.min_doc_count)) > 1 ||
+    children.some(({ shape }) => shape === 'none');
   const clauses = listed.map((key) => bucketClause(context, key));
-  if (listed.length === 0 || options.include || options.exclude || clauses.includes(undefined))
-    return undefined;
+  if (listed.length === 0 || thinned || clauses.includes(undefined)) return undefined;
   const sources = Array.isArray(options.terms) ? options.terms.map(objectOf) : [options];
   const present = sources
     .filter(({ missing }) => missing === undefined)

@@ -126,7 +126,9 @@ describe('a CSV cell', () => {
   });
 
   test('reads back as it was written, but for the mark before a formula', async () => {
-    const text = fc.string({ unit: fc.constantFrom(...'a1,;"\n\r\t 語') }).map((rest) => `x${rest}`);
+    const text = fc
+      .string({ unit: fc.constantFrom('a', '1', ',', ';', '"', '\n', '\r', '\t', ' ', '語') })
+      .map((rest) => `x${rest}`);
     await fc.assert(
       fc.asyncProperty(fc.array(text, { minLength: 1 }), async (cells) => {
         expect(parse(delimitedLine(cells))).toEqual([cells]);
