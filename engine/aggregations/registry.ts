@@ -9,6 +9,7 @@ import { cardinality } from './metric/cardinality.ts';
 import { max } from './metric/max.ts';
 import { min } from './metric/min.ts';
 import { percentiles } from './metric/percentiles.ts';
+import { scriptedMetric } from './metric/scripted-metric.ts';
 import { stats } from './metric/stats.ts';
 import { sum } from './metric/sum.ts';
 import { valueCount } from './metric/value-count.ts';
@@ -31,4 +32,5 @@ export const AGGREGATIONS: Registry = {
   stats,
   cardinality,
   percentiles,
+  scripted_metric: scriptedMetric,
 };

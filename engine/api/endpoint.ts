@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { badRequest } from '../protocol/errors.ts';
 import { isJsonObject, parseJson, stringifyJson, type JsonObject } from '../protocol/json.ts';
 import { parseOptions } from '../protocol/options.ts';
+import { markWrittenDecimals } from '../script/written-decimals.ts';
 
 /** A request as it crosses from the host to a worker, not yet parsed. */
 export interface RawCall {
@@ -47,6 +48,11 @@ export function jsonBody({ body }: Pick<RawCall, 'body'>): JsonObject {
   const json = text.trim() === '' ? {} : parseJson(text);
   if (!isJsonObject(json)) throw badRequest('the body must be a JSON object', [], 'parsing_exception');
   return json;
+}
+
+/** As `jsonBody`, for a request that may hold scripts. */
+export function scriptedBody(call: Pick<RawCall, 'body'>): JsonObject {
+  return markWrittenDecimals(jsonBody(call), new TextDecoder().decode(call.body));
 }
 
 export function toReply(result: object, { pretty }: Presentation): Reply {

@@ -10,6 +10,7 @@ import { pageRoutes } from './page.ts';
 import { appRoutes } from './routes/app.ts';
 import { indexRoutes } from './routes/indices.ts';
 import { searchRoutes } from './routes/search.ts';
+import { scriptRoutes } from './routes/scripts.ts';
 import { sampleRoutes } from './samples/routes.ts';
 
 export type { EngineOptions };
@@ -35,6 +36,7 @@ export function openEngine(options: EngineOptions): Engine {
     .route('/', pageRoutes())
     .route('/', fileRoutes(files))
     .route('/', sampleRoutes(files))
+    .route('/', scriptRoutes(host))
     .route('/', appRoutes(host))
     .route('/', searchRoutes(host))
     .route('/', indexRoutes(host));

@@ -11,6 +11,7 @@ import type { IndexSnapshot } from '../segment/snapshot.ts';
 import { datasetEndpoints } from './endpoints/datasets.ts';
 import { indexReads, indexWrites } from './endpoints/indices.ts';
 import { savedEndpoints } from './endpoints/saved.ts';
+import { scriptEndpoints } from './endpoints/scripts.ts';
 import { searchEndpoints } from './endpoints/search.ts';
 import { commitWrite, prepareBulk } from './endpoints/writes.ts';
 
@@ -32,6 +33,7 @@ export const readerTasks = {
   ...indexReads,
   ...datasetEndpoints,
   ...savedEndpoints,
+  ...scriptEndpoints,
 };
 
 /** What one reader may ask the idle ones to help with. */

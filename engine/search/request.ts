@@ -18,6 +18,7 @@ export const searchOptions = z.strictObject({
     .union([flag(), integer(-1)])
     .default(true)
     .describe('How far to count the hits.'),
+  runtime_mappings: jsonObject().optional().describe('Fields that scripts work out, by name.'),
   timeout: z.string().optional().describe('Stops the search after this long, such as 5s.'),
 });
 

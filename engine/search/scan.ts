@@ -14,6 +14,7 @@ import type { IndexSnapshot } from '../segment/snapshot.ts';
 import { pinning } from '../threads/cache.ts';
 import { withHelpers } from '../threads/team.ts';
 import { rootBatch } from '../values/batch.ts';
+import { withRuntimeFields } from '../values/runtime-fields.ts';
 import { parseSearch, type SearchRequest } from './request.ts';
 import { claimBlocks, claimSegments, createCursors, exhaust } from './runs.ts';
 import { scorerOf } from './scores.ts';
@@ -53,7 +54,9 @@ export class Scan {
 
   constructor(plan: ScanPlan, request: SearchRequest = parseSearch(plan.body)) {
     const { now } = plan;
-    const indices = plan.snapshots.map((snapshot) => new IndexReader(snapshot));
+    const indices = plan.snapshots.map((snapshot) =>
+      withRuntimeFields(new IndexReader(snapshot), request.runtime_mappings, now),
+    );
     const compile = (query: JsonObject, name: string, among = indices) =>
       compileQuery(query, [name], { indices: among, now }).open;
     const query = compile(request.query, 'query');

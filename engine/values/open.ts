@@ -1,16 +1,20 @@
 import { z } from 'zod';
 import { timeZone } from '../mapping/dates/zone.ts';
-import type { Field, Notation } from '../mapping/field.ts';
+import type { Field, Notation, TermCodec } from '../mapping/field.ts';
 import { EMPTY_OUTLINE } from '../mapping/outline.ts';
 import { badRequest } from '../protocol/errors.ts';
 import type { FieldFamily, FieldTypeName } from '../protocol/fields.ts';
 import type { Json } from '../protocol/json.ts';
 import { isScalar, scalar } from '../protocol/options.ts';
+import { compileScript, scriptOption, type Script } from '../script/compile.ts';
 import { compileDefinition } from '../segment/index-files.ts';
 import type { Segment } from '../segment/segment.ts';
 import { FieldValues } from './field-values.ts';
+import { runtimeValues } from './runtime-fields.ts';
+import { valueScript } from './script-runs.ts';
+import { ScriptValues } from './script-values.ts';
 import { fieldSource, tokenSource, withMissing } from './sources.ts';
-import type { Values, ValuesContext } from './values.ts';
+import type { Term, Values, ValuesContext } from './values.ts';
 
 export const NUMERIC: readonly FieldFamily[] = ['number', 'date', 'boolean'];
 export const ANY_VALUES: readonly FieldFamily[] = ['keyword', 'number', 'date', 'boolean', 'ip', 'text'];
@@ -59,6 +63,13 @@ export const timeZoneOption = () =>
 export const valueOptions = () =>
   z.strictObject({
     field: fieldOption().optional(),
+    script: scriptOption()
+      .optional()
+      .meta({
+        description: 'Works out the values, alone or from `_value`.',
+        'x-holds': 'script',
+        ...advanced,
+      }),
     missing: scalar()
       .optional()
       .meta({ description: 'The value of documents that have none.', ...advanced }),
@@ -113,7 +124,8 @@ export function openValues(
   context: ValuesContext,
   accepted: readonly FieldFamily[],
 ): Values {
-  const { field: name, missing } = options;
+  const { field: name, script, missing } = options;
+  if (script) return scriptedValues(script, options, context, accepted);
   if (name === undefined) throw badRequest('one of [field] and [script] is required');
   const fields = mappedFields(name, context, accepted);
   const fractional = fields.find(({ codec }) => codec.storage === 'number' && !codec.whole);
@@ -123,6 +135,8 @@ export function openValues(
     const field = segment.index.mapping.valuesField(name);
     return field?.nestedPath === context.nestedPath ? field : undefined;
   };
+  const runtime = runtimeValues(name, fields, context);
+  if (runtime) return new ScriptValues(runtime, typed, typed, missingTerm(typed, options, context));
   let source = fieldSource(fieldIn);
   if (fields.some(({ family }) => family === 'text')) source = tokenSource(source, fieldIn);
   if (missing !== undefined) {
@@ -130,6 +144,36 @@ export function openValues(
     source = withMissing(source, value, context.nestedPath);
   }
   return new FieldValues(source, context.segments, typed, fields.length > 0);
+}
+
+/** A script's values have the type of their field, or the one that the request names, or what the kind expects. */
+function scriptedValues(
+  script: Script,
+  options: ValueOptions,
+  context: ValuesContext,
+  accepted: readonly FieldFamily[],
+): Values {
+  const { field: name, value_type } = options;
+  const inner = name === undefined ? undefined : openValues({ field: name, value_type }, context, ANY_VALUES);
+  const field = value_type === 'string' ? undefined : inner?.field;
+  const typed =
+    field && field.family !== 'number'
+      ? field
+      : standInField({ value_type: field ? 'double' : value_type }, accepted);
+  if (!accepted.includes(typed.family) || typed.family === 'geo') {
+    throw badRequest(
+      `the script's values would be of type [${typed.type}], and this needs one of [${accepted.join(', ')}]`,
+    );
+  }
+  const wanted = typed.codec.storage === 'term' ? 'String' : accepted[0] === 'date' ? 'long' : 'double';
+  const producer = valueScript(compileScript(script, 'value'), inner, wanted, context);
+  return new ScriptValues(producer, typed, undefined, missingTerm(typed, options, context));
+}
+
+function missingTerm(typed: Field, options: ValueOptions, { now }: ValuesContext): Term | undefined {
+  if (options.missing === undefined) return undefined;
+  const value = missingValue(typed, options.missing, { ...notationOf(options), now });
+  return value instanceof Uint8Array ? (typed.codec as TermCodec).print(Buffer.from(value)) : value[0];
 }
 
 function missingValue({ codec, family }: Field, missing: Json, options: Notation & { now: number }) {

@@ -5,7 +5,7 @@ import type { JsonObject } from '../../protocol/json.ts';
 import { modernizeSearch } from '../../protocol/legacy/search.ts';
 import { describeKinds } from '../../search/describe.ts';
 import { search } from '../../search/search.ts';
-import { endpoint, jsonBody, switchParam } from '../endpoint.ts';
+import { endpoint, scriptedBody, switchParam } from '../endpoint.ts';
 
 const text = () => z.string().optional();
 
@@ -29,7 +29,7 @@ export const searchEndpoints = {
         ([, value]) => value !== undefined,
       );
       const { value: body, restoreAnswer } = modernizeSearch({
-        ...jsonBody(call),
+        ...scriptedBody(call),
         ...Object.fromEntries(given),
       });
       const options = { typedKeys: typed_keys, totalAsInteger: rest_total_hits_as_int };
@@ -40,7 +40,7 @@ export const searchEndpoints = {
   ),
 
   count: endpoint(hints, (call) => {
-    const { query, ...others } = modernizeSearch(jsonBody(call)).value;
+    const { query, ...others } = modernizeSearch(scriptedBody(call)).value;
     const [other] = Object.keys(others);
     if (other !== undefined)
       throw badRequest(`[_count] takes only a [query], not [${other}]`, [], 'parsing_exception');

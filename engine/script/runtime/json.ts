@@ -1,5 +1,6 @@
 import { setOwn, type Json, type JsonObject } from '../../protocol/json.ts';
 import { checkLimit } from '../../protocol/limits.ts';
+import { WRITTEN_DECIMAL } from '../written-decimals.ts';
 import { LONG_MAX, LONG_MIN, type Long } from './arithmetic.ts';
 import { HashMap, JavaMap, MapView } from './maps.ts';
 import { spend, spendOnText, startRun } from './meter.ts';
@@ -15,7 +16,8 @@ export function fromJson(json: Json): Value {
   if (typeof json === 'bigint')
     return json >= LONG_MIN && json <= LONG_MAX ? boxLong(json) : boxDouble(Number(json));
   if (typeof json !== 'object' || json === null) return json;
-  return Array.isArray(json) ? json.map(fromJson) : mapFromJson(json);
+  if (Array.isArray(json)) return json.map(fromJson);
+  return typeof json[WRITTEN_DECIMAL] === 'number' ? boxDouble(json[WRITTEN_DECIMAL]) : mapFromJson(json);
 }
 
 /** Pass a `new JavaMap()` to keep the order of the keys. */

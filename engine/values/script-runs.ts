@@ -1,0 +1,81 @@
+import type { CompiledScript, Value } from '../script/compile.ts';
+import type { Segment } from '../segment/segment.ts';
+import { whilePinned } from '../threads/cache.ts';
+import type { Batch } from './batch.ts';
+import { NumberDecoder } from './entries.ts';
+import type { Listed } from './interned.ts';
+import { KeyResolver } from './keys.ts';
+import { scriptDocuments } from './script-documents.ts';
+import type { Values, ValuesContext } from './values.ts';
+
+/** A script about to run on a batch. */
+export interface Runs {
+  /** One entry for each run: for each document, or for each of its values. */
+  readonly batch: Batch;
+  /** Whether a document may have several runs. */
+  readonly multi: boolean;
+  /** The result of one run: a value, a list of values, or null. */
+  readonly result: (run: number) => Value;
+  /** Writes the results of as many runs from the first as give one number each, and counts them. */
+  readonly fill?: (numbers: Float64Array) => number;
+}
+
+export type Producer = (batch: Batch) => Runs | undefined;
+
+/** Runs an aggregation's script on each document or, given `inner`, on each of its values as a `wanted`. */
+export function valueScript(
+  script: CompiledScript<'value'>,
+  inner: Values | undefined,
+  wanted: 'String' | 'long' | 'double',
+  context: ValuesContext,
+): Producer {
+  const valueType = inner && (inner.numbers ? wanted : 'String');
+  const runnerFor = whilePinned((segment: Segment) => {
+    const documents = scriptDocuments(segment, context.nestedPath);
+    return script.runner({ documents, valueType, bareNumbers: wanted !== 'String' });
+  });
+  const list = inner && (valueType === 'String' ? textsOf(inner) : numbersOf(inner, wanted === 'long'));
+  return (whole) => {
+    const listed = list ? list(whole) : { batch: whole, multi: false, values: undefined };
+    if (!listed) return undefined;
+    const { batch, multi, values } = listed;
+    const runner = runnerFor(batch.segment);
+    const scores = script.uses('_score') ? context.scores(batch) : undefined;
+    const run = runner.run as (row: number, score: number, value: unknown) => Value;
+    return {
+      batch,
+      multi,
+      result: (at) => run(batch.docs[at], scores ? scores[at] : 0, values ? values[at] : null),
+      fill:
+        values || !script.uses('_value')
+          ? (numbers) => runner.fill(numbers, batch.docs, scores, values)
+          : undefined,
+    };
+  };
+}
+
+function numbersOf(values: Values, whole: boolean): (batch: Batch) => Listed<number> | undefined {
+  const decoder = new NumberDecoder();
+  return (batch) => {
+    const entries = values.entries(batch);
+    if (!entries) return undefined;
+    const numbers = decoder.decode(entries);
+    return { batch: entries, multi: entries.multi, values: whole ? numbers.map(Math.trunc) : numbers };
+  };
+}
+
+const MOST_REMEMBERED = 2 ** 16;
+
+function textsOf(values: Values): (batch: Batch) => Listed<string> | undefined {
+  const [keys, resolver, texts] = [values.keys(), new KeyResolver(), new Map<number, string>()];
+  const textFor = (key: number) => texts.get(key) ?? texts.set(key, String(keys.value(key))).get(key)!;
+  return (batch) => {
+    const keyed = keys.read(batch);
+    const resolved = keyed && resolver.resolve(keyed);
+    if (!resolved) return undefined;
+    if (texts.size > MOST_REMEMBERED) texts.clear();
+    const listed: string[] = [];
+    for (const key of resolved.codes) listed.push(textFor(key));
+    return { batch: resolved, multi: values.extent?.multi ?? true, values: listed };
+  };
+}
