@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import type { Field } from '../mapping/field.ts';
 import { at, badRequest, type RequestPath } from '../protocol/errors.ts';
 import { getOwn, isJsonObject, type Json } from '../protocol/json.ts';
 import { checkLimit } from '../protocol/limits.ts';
@@ -6,9 +7,11 @@ import { jsonObject, parseOptions } from '../protocol/options.ts';
 import { didYouMean } from '../protocol/suggestions.ts';
 import type { IndexReader } from '../segment/reader.ts';
 import type { SegmentIndex } from '../segment/segment.ts';
+import { isRuntime, tolerant } from '../values/runtime-definitions.ts';
 import { boosted } from './matchers.ts';
 import { onlyEntry, type Query, type QueryContext, type QueryKind } from './query.ts';
 import { QUERIES } from './registry.ts';
+import { scripted } from './scripted.ts';
 
 export interface QueryScope {
   readonly indices: readonly IndexReader[];
@@ -37,7 +40,7 @@ export function compileQuery(
 ): CompiledQuery {
   const byIndex = new Map<SegmentIndex, { query: Query; named: Map<string, Query> }>(
     indices.map((index) => {
-      const shared = { index, now, named: new Map<string, Query>(), clauses: 0 };
+      const shared = { index, now, named: new Map<string, Query>(), clauses: 0, scripts: 0 };
       return [index, { query: compileClause(json, path, nestedPath, 1, shared), named: shared.named }];
     }),
   );
@@ -47,7 +50,7 @@ export function compileQuery(
   };
 }
 
-type Shared = Pick<QueryContext, 'index' | 'now' | 'named'> & { clauses: number };
+type Shared = Pick<QueryContext, 'index' | 'now' | 'named'> & { clauses: number; scripts: number };
 
 function compileClause(
   json: Json,
@@ -70,6 +73,8 @@ function compileClause(
   const path = [...outerPath, name];
   const options = parseKindOptions(kind, body, path);
   const { index, now, named } = shared;
+  const runtimeFields: Field[] = [];
+  const scriptsBefore = shared.scripts;
   const context: QueryContext = {
     index,
     now,
@@ -78,13 +83,16 @@ function compileClause(
     nestedPath,
     field(fieldName) {
       const field = index.mapping.field(fieldName);
-      return field?.nestedPath === nestedPath ? field : undefined;
+      if (isRuntime(field)) runtimeFields.push(field);
+      return field?.nestedPath === nestedPath ? tolerant(field) : undefined;
     },
     compile: (inner, steps, innerPath = nestedPath) =>
       compileClause(inner, [...path, ...steps], innerPath, depth + 1, shared),
   };
   const plain = at(path, () => kind.compile(options, context));
-  const query = options.boost === undefined ? plain : boosted(plain, options.boost);
+  const weighted = options.boost === undefined ? plain : boosted(plain, options.boost);
+  if (name === 'script' || runtimeFields.length > 0) shared.scripts++;
+  const query = shared.scripts > scriptsBefore ? scripted(weighted, runtimeFields) : weighted;
   if (options._name !== undefined) named.set(options._name, query);
   return query;
 }

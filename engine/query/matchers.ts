@@ -98,7 +98,7 @@ const keepTallied = kernel(
 /** Matches the documents that at least `least` and at most `most` of the matchers select. */
 export function matchCounted(matchers: readonly Matcher[], least: number, most = matchers.length): Matcher {
   const [tallyScratch, placeScratch] = [new Scratch(Int32Array), new Scratch(Int32Array)];
-  return keeping((docs, kept) => {
+  const counted = keeping((docs, kept) => {
     const tallies = tallyScratch.take(docs.length).fill(0);
     const places = placeScratch.take(docs.length);
     for (const matcher of matchers) {
@@ -108,6 +108,7 @@ export function matchCounted(matchers: readonly Matcher[], least: number, most =
     }
     return keepTallied(docs, tallies, least, most, kept);
   });
+  return { ...counted, scripted: matchers.some(({ scripted }) => scripted) };
 }
 
 /** Scores documents by clauses that each match only some of them. */

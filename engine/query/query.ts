@@ -16,6 +16,8 @@ export interface Matcher {
   select(docs: Int32Array): Int32Array;
   /** Writes the score of each of `docs`, all of which match. */
   score(docs: Int32Array, scores: Float32Array): void;
+  /** Set when a script decides. It selects last, so that other clauses can keep from it the documents it would fail on. */
+  readonly scripted?: boolean;
 }
 
 /** A compiled query. A matcher is valid only within the `pinning` in which it was made. */

@@ -15,6 +15,7 @@ import { parse } from './syntax/parse.ts';
 import type { Program } from './syntax/tree.ts';
 
 export type { ScriptDocuments, ScriptField } from './documents.ts';
+export { endedInException } from './errors.ts';
 export { Emitter } from './library/documents.ts';
 export { scriptOption, type Script, type StoredScript } from './options.ts';
 export {

@@ -35,5 +35,10 @@ export function explain(
   const reason = reasonFor(error, phase);
   if (reason === undefined) return error;
   const place = describePlace(source, error instanceof CompileFault ? error.at : at);
-  return badRequest(`${phase} error in the script ${place}: ${reason}`, path, 'script_exception');
+  const explained = badRequest(`${phase} error in the script ${place}: ${reason}`, path, 'script_exception');
+  return Object.assign(explained, { cause: error });
 }
+
+/** Whether a run ended in an exception, and not at a limit, so that runs on other documents are worth trying. */
+export const endedInException = (error: unknown) =>
+  error instanceof Error && error.cause instanceof JavaException;

@@ -92,6 +92,11 @@ export class Segment {
     return field.codec.adjust || field.computed ? this.column(field) : this.directory.get(field.column);
   }
 
+  /** Where a runtime field's script failed on some rows: a check that throws its error for any of those. */
+  failures(_field: Field): ((row: number) => void) | undefined {
+    return undefined;
+  }
+
   /** Something worked out from this segment alone, and cached. `name` must say all that it depends on. */
   derived<Shape extends Bundle<Shape>>(name: string, build: () => Shape): Shape {
     return cached(`${this.key}/${name}`, build);

@@ -166,7 +166,12 @@ function scriptedValues(
     );
   }
   const wanted = typed.codec.storage === 'term' ? 'String' : accepted[0] === 'date' ? 'long' : 'double';
-  const producer = valueScript(compileScript(script, 'value'), inner, wanted, context);
+  const producer = valueScript(
+    compileScript(script, 'value', context.node && [...context.node.path, 'script']),
+    inner,
+    wanted,
+    context,
+  );
   return new ScriptValues(producer, typed, undefined, missingTerm(typed, options, context));
 }
 

@@ -6,6 +6,7 @@ import { jsonObject } from '../protocol/options.ts';
 import {
   compileScript,
   Emitter,
+  endedInException,
   fromJson,
   JavaMap,
   scriptOption,
@@ -39,7 +40,13 @@ export type RuntimeDefinition = z.output<ReturnType<typeof runtimeDefinition>>;
 export interface RuntimeField extends Field {
   /** Returns the function that gives a row's values. */
   readonly open: (documents: ScriptDocuments) => (row: number) => Value[];
+  /** Set by a reader that calls `Segment.failures`. Any other fails if the script does on any row. */
+  readonly tolerant?: boolean;
 }
+
+/** The field, for a reader that will itself check the rows that it reads. */
+export const tolerant = (field: Field): Field =>
+  isRuntime(field) ? Object.assign({ ...field }, { tolerant: true }) : field;
 
 export const isRuntime = (field: Field | undefined): field is RuntimeField =>
   field !== undefined && 'open' in field;
@@ -83,7 +90,7 @@ export function fromScript(
       try {
         run(row, emitter);
       } catch (error) {
-        if (on_script_error === 'fail' || (error as EngineError).type !== 'script_exception') throw error;
+        if (on_script_error === 'fail' || !endedInException(error)) throw error;
         return [];
       }
       return emitter.values;

@@ -1,3 +1,4 @@
+import { hasBit } from '../columns/bitset.ts';
 import { NumberBuilder, TermBuilder, type BuiltColumn } from '../columns/builders.ts';
 import { BLOCK, type Column, type ColumnSummary } from '../columns/column.ts';
 import type { Dictionary } from '../columns/dictionary.ts';
@@ -5,7 +6,7 @@ import { sortRows } from '../columns/ordering.ts';
 import type { Field, Pair } from '../mapping/field.ts';
 import { readNumber } from '../mapping/types/numbers.ts';
 import { badRequest } from '../protocol/errors.ts';
-import { toJson, type Value } from '../script/compile.ts';
+import { endedInException, toJson, type Value } from '../script/compile.ts';
 import { Segment } from '../segment/segment.ts';
 import { checkpoint } from '../threads/cancel.ts';
 import { isRuntime, type RuntimeField } from './runtime-definitions.ts';
@@ -31,6 +32,11 @@ export function columnOf(
   return { column: column.multi ? sortRows(column, codec.storage === 'term') : column, dictionary };
 }
 
+interface Computed extends Column, Dictionary {
+  /** 1 for each row on which the script failed; empty when there is none. Such a row has no values. */
+  readonly failed: Uint8Array;
+}
+
 /** Works out a runtime field for all its rows when a query or a sort first wants its column, and caches that. */
 export class RuntimeSegment extends Segment {
   readonly #building = new Set<string>();
@@ -38,6 +44,7 @@ export class RuntimeSegment extends Segment {
   override column(field: Field): Column | undefined {
     if (!isRuntime(field)) return super.column(field);
     const column = this.#computed(field);
+    if (!field.tolerant) this.failures(field)?.(column.failed.indexOf(1));
     return column.values > 0 ? column : undefined;
   }
 
@@ -49,7 +56,14 @@ export class RuntimeSegment extends Segment {
     return isRuntime(field) ? this.column(field) : super.summary(field);
   }
 
-  #computed(field: RuntimeField): Column & Dictionary {
+  override failures(field: Field): ((row: number) => void) | undefined {
+    const failed = isRuntime(field) ? this.#computed(field).failed : undefined;
+    if (!failed?.length) return undefined;
+    // Running the script again raises its error.
+    return (row) => void (failed[row] && (field as RuntimeField).open(scriptDocuments(this))(row));
+  }
+
+  #computed(field: RuntimeField): Computed {
     if (this.#building.has(field.name))
       throw badRequest(`the runtime field [${field.name}] depends on itself`);
     this.#building.add(field.name);
@@ -60,17 +74,26 @@ export class RuntimeSegment extends Segment {
     }
   }
 
-  #build(field: RuntimeField): Column & Dictionary {
+  #build(field: RuntimeField): Computed {
     const { codec, family } = field;
     const [emit, live, toTerm] = [field.open(scriptDocuments(this)), this.live(), termMaker(field)];
     const stored = (value: Value) => {
       if (codec.storage === 'term') return codec.parse(toTerm(value));
       return family === 'geo' ? codec.adjust!(codec.parse(toJson(value))) : readNumber(toTerm(value));
     };
-    const isLive = (row: number) => !live || ((live[row >>> 5] >>> row) & 1) === 1;
-    const { column, dictionary } = columnOf(field, this.rows, (row) =>
-      isLive(row) ? emit(row).map(stored) : [],
-    );
-    return { ...column, ...dictionary } as Column & Dictionary;
+    let failed = new Uint8Array(0);
+    const valuesOf = (row: number) => {
+      try {
+        return !live || hasBit(live, row) ? emit(row).map(stored) : [];
+      } catch (error) {
+        // It may be a row that the rest of the query rules out.
+        if (!endedInException(error)) throw error;
+        if (failed.length === 0) failed = new Uint8Array(this.rows);
+        failed[row] = 1;
+        return [];
+      }
+    };
+    const { column, dictionary } = columnOf(field, this.rows, valuesOf);
+    return { ...column, ...dictionary, failed } as Computed;
   }
 }

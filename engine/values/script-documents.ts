@@ -8,6 +8,7 @@ import { badRequest } from '../protocol/errors.ts';
 import type { ScriptDocuments, ScriptField } from '../script/compile.ts';
 import type { Segment } from '../segment/segment.ts';
 import { SourceReader } from '../segment/source.ts';
+import { tolerant } from './runtime-definitions.ts';
 import { fieldSource, tokenSource } from './sources.ts';
 
 /** A dictionary of up to this many terms has each decoded only once. */
@@ -23,7 +24,7 @@ export function scriptDocuments(segment: Segment, nestedPath = ''): ScriptDocume
       if (field)
         fields.set(
           name,
-          scriptField(field, field.nestedPath === nestedPath ? load(segment, field) : undefined),
+          field.nestedPath === nestedPath ? checked(segment, field) : scriptField(field, undefined),
         );
       return fields.get(name);
     },
@@ -32,6 +33,12 @@ export function scriptDocuments(segment: Segment, nestedPath = ''): ScriptDocume
       return (sources ??= new SourceReader(segment)).read(row) ?? {};
     },
   };
+}
+
+function checked(segment: Segment, field: Field): ScriptField {
+  const plain = scriptField(field, load(segment, tolerant(field)));
+  const check = segment.failures(field);
+  return check ? { ...plain, column: undefined, count: (row) => (check(row), plain.count(row)) } : plain;
 }
 
 function load(segment: Segment, field: Field): BuiltColumn | undefined {

@@ -1,4 +1,5 @@
 import type { Field, NumberCodec } from '../mapping/field.ts';
+import type { RequestPath } from '../protocol/errors.ts';
 import type { FieldFamily } from '../protocol/fields.ts';
 import type { IndexReader } from '../segment/reader.ts';
 import type { Segment } from '../segment/segment.ts';
@@ -16,6 +17,8 @@ export interface ValuesContext {
   readonly nestedPath: string;
   /** Epoch milliseconds, the same on every thread and in every pass. */
   readonly now: number;
+  /** Where in the request the values are named, for a script's errors. */
+  readonly node?: { readonly path: RequestPath };
   /** The query's score for each of the batch's documents, valid until the next call. */
   scores(batch: Batch): Float32Array;
 }

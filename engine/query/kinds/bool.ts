@@ -51,6 +51,8 @@ export function combine({ must = [], filter = [], should = [], mustNot = [], lea
       required.push(...(needed === optional.length ? optional : [matchCounted(optional, needed)]));
     if (excluded.length > 0) required.push(matchCounted(excluded, 0, 0));
 
+    required.sort((a, b) => Number(a.scripted ?? false) - Number(b.scripted ?? false));
+
     const scorer = new ClauseScorer();
     const [sumScratch, partScratch] = [new Scratch(Float64Array), new Scratch(Float32Array)];
     return {

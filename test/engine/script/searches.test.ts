@@ -65,6 +65,11 @@ test('a parameter written as 2.0 is a double, and one written as 2 is an int', a
 
 test('script queries filter and score', async () => {
   expect(await count({ script: { script: "doc['qty'].value % 2 == 0" } })).toBe(3);
+  const guarded = {
+    filter: { script: { script: "doc['price'].value > 2" } },
+    must_not: { term: { kind: 'gift' } },
+  };
+  expect(await count({ bool: guarded })).toBe(2);
   const script_score = { ...SALES, script: "doc['price'].value * 2", min_score: 5 };
   const { hits } = await search('shop', { query: { script_score } });
   expect(hits.hits.map((hit) => hit._score)).toEqual([20.5, 5]);
@@ -105,7 +110,7 @@ test('runtime fields aggregate, match and hide mapped fields, but leave _source 
     ['false', 3],
     ['true', 1],
   ]);
-  expect(await count({ term: { 'http.ip': '10.0.0.0/8' } }, rest)).toBe(2);
+  expect(await count({ range: { 'http.ip': { lt: '11.0.0.0' } } }, rest)).toBe(2);
   expect(await count({ range: { qty: { gte: '7' } } }, rest)).toBe(2);
   const { hits } = await search('shop', { query: { term: { kind: 'GIFT' } }, ...rest });
   expect(hits.hits.map((hit) => hit._source)).toEqual([docs[2]]);
