@@ -62,6 +62,7 @@ export default defineConfig({
   },
   overrides: [
     ...LAYERS.map(layer),
+    { files: ['test/**'], rules: { 'react/rules-of-hooks': 'off' } },
     forbid(
       'renderer/**',
       [`/engine/(${hostOnly.join('|')})/`, '^node:'],

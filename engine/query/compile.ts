@@ -91,7 +91,7 @@ function compileClause(
   };
   const plain = at(path, () => kind.compile(options, context));
   const weighted = options.boost === undefined ? plain : boosted(plain, options.boost);
-  if (name === 'script' || runtimeFields.length > 0) shared.scripts++;
+  if (name.startsWith('script') || runtimeFields.length > 0) shared.scripts++;
   const query = shared.scripts > scriptsBefore ? scripted(weighted, runtimeFields) : weighted;
   if (options._name !== undefined) named.set(options._name, query);
   return query;

@@ -60,7 +60,9 @@ export class RuntimeSegment extends Segment {
     const failed = isRuntime(field) ? this.#computed(field).failed : undefined;
     if (!failed?.length) return undefined;
     // Running the script again raises its error.
-    return (row) => void (failed[row] && (field as RuntimeField).open(scriptDocuments(this))(row));
+    return (row) => {
+      if (failed[row]) (field as RuntimeField).open(scriptDocuments(this))(row);
+    };
   }
 
   #computed(field: RuntimeField): Computed {
