@@ -50,7 +50,7 @@ export class Buckets {
     keys: KeySpace,
     nodes?: readonly AggregationNode[],
   ) {
-    const parent = 'node' in context ? context : undefined;
+    const parent = 'compile' in context ? context : undefined;
     const { width } = keys;
     const rows = context.segments.reduce((sum, segment) => sum + segment.rowsOf(context.nestedPath), 0);
     const size = context.owners * width;
