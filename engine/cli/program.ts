@@ -22,10 +22,18 @@ const COMMANDS = [
 ];
 
 export async function run(argv: readonly string[]): Promise<void> {
-  const program = new Command('aggscope').description(manifest.description).version(manifest.version);
+  const program = new Command('aggscope')
+    .description(manifest.description)
+    .version(manifest.version)
+    .option('--data-dir <folder>', 'where datasets and saved work are kept', defaultDataDir())
+    .hook(
+      'preAction',
+      (root, command) => void command.setOptionValue('dataDir', root.getOptionValue('dataDir')),
+    );
   for (const command of COMMANDS) {
-    command.option('--data-dir <folder>', 'where datasets and saved work are kept', defaultDataDir());
-    program.addCommand(command, { isDefault: command === openCommand });
+    program.addCommand(command.configureHelp({ showGlobalOptions: true }), {
+      isDefault: command === openCommand,
+    });
   }
   // A reader such as `head` may leave before the output ends.
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
