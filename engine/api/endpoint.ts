@@ -1,6 +1,8 @@
+import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
 import { badRequest } from '../protocol/errors.ts';
-import { isJsonObject, parseJson, stringifyJson, type JsonObject } from '../protocol/json.ts';
+import { filterPaths } from '../protocol/filter-path.ts';
+import { isJsonObject, parseJson, stringifyJson, type Json, type JsonObject } from '../protocol/json.ts';
 import { parseOptions } from '../protocol/options.ts';
 import { markWrittenDecimals } from '../script/written-decimals.ts';
 
@@ -37,14 +39,25 @@ export class Outcome {
 /** A URL parameter that is on when it is present, as in `?pretty`. */
 export const switchParam = () => z.stringbool({ truthy: ['', 'true'], falsy: ['false'] }).optional();
 
-const everywhere = { pretty: switchParam(), human: switchParam(), error_trace: switchParam() };
+const everywhere = {
+  pretty: switchParam(),
+  human: switchParam(),
+  error_trace: switchParam(),
+  filter_path: z.string().optional(),
+  format: z.literal('json').optional(),
+};
 
 /** The parameters that every route takes, which say how its answer is written. */
-export type Presentation = z.output<z.ZodObject<typeof everywhere>>;
+export type Presentation = Omit<z.output<z.ZodObject<typeof everywhere>>, 'format'>;
+
+export function textBody({ body }: Pick<RawCall, 'body'>): string {
+  if (!isUtf8(body)) throw badRequest('the body is not UTF-8', [], 'x_content_parse_exception');
+  return new TextDecoder().decode(body);
+}
 
 /** The body as a JSON object. An empty body is an empty object. */
-export function jsonBody({ body }: Pick<RawCall, 'body'>): JsonObject {
-  const text = new TextDecoder().decode(body);
+export function jsonBody(call: Pick<RawCall, 'body'>): JsonObject {
+  const text = textBody(call);
   const json = text.trim() === '' ? {} : parseJson(text);
   if (!isJsonObject(json)) throw badRequest('the body must be a JSON object', [], 'parsing_exception');
   return json;
@@ -55,10 +68,12 @@ export function scriptedBody(call: Pick<RawCall, 'body'>): JsonObject {
   return markWrittenDecimals(jsonBody(call), new TextDecoder().decode(call.body));
 }
 
-export function toReply(result: object, { pretty }: Presentation): Reply {
+export function toReply(result: object, { pretty, filter_path }: Presentation): Reply {
   const { status, content } = result instanceof Outcome ? result : { status: 200, content: result };
   const isText = typeof content === 'string';
-  const body = new TextEncoder().encode(isText ? content : stringifyJson(content, pretty ? 2 : undefined));
+  const shown = filter_path && !isText ? filterPaths(content as Json, filter_path) : content;
+  const text = isText ? content : pretty ? `${stringifyJson(shown, 2)}\n` : stringifyJson(shown);
+  const body = new TextEncoder().encode(text);
   return { status, body, contentType: isText ? 'text/plain; charset=utf-8' : 'application/json' };
 }
 

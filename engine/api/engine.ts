@@ -2,12 +2,15 @@ import { Hono } from 'hono';
 import { badRequest, EngineError } from '../protocol/errors.ts';
 import type { FileHandle } from '../protocol/imports.ts';
 import { modernizeUrl } from '../protocol/legacy/url.ts';
+import { EVERY_ANSWER } from './calls.ts';
 import { withClusters } from './clusters/gate.ts';
 import type { EngineOptions } from './engine-options.ts';
 import { fileRoutes } from './files.ts';
 import { Host } from './host.ts';
 import { pageRoutes } from './page.ts';
 import { appRoutes } from './routes/app.ts';
+import { byQueryRoutes } from './routes/by-query.ts';
+import { documentRoutes } from './routes/documents.ts';
 import { indexRoutes } from './routes/indices.ts';
 import { searchRoutes } from './routes/search.ts';
 import { scriptRoutes } from './routes/scripts.ts';
@@ -32,20 +35,22 @@ function modernized(request: Request): Request {
 export function openEngine(options: EngineOptions): Engine {
   const host = new Host(options);
   const { files } = host;
-  const app = new Hono()
+  const app = new Hono({ strict: false })
     .route('/', pageRoutes())
     .route('/', fileRoutes(files))
     .route('/', sampleRoutes(files))
     .route('/', scriptRoutes(host))
     .route('/', appRoutes(host))
     .route('/', searchRoutes(host))
+    .route('/', documentRoutes(host))
+    .route('/', byQueryRoutes(host))
     .route('/', indexRoutes(host));
   app.notFound(({ req }) => {
     throw badRequest(`no handler found for uri [${req.path}] and method [${req.method}]`);
   });
   app.onError((error) => {
     const body = EngineError.from(error).toBody();
-    return Response.json(body, { status: body.status });
+    return Response.json(body, { status: body.status, headers: EVERY_ANSWER });
   });
   const clusters = withClusters(async (request) => app.fetch(modernized(request)), host, options.keychain);
   return {

@@ -2,9 +2,11 @@ import { availableParallelism, totalmem } from 'node:os';
 import { extname, resolve } from 'node:path';
 import type { Context } from 'hono';
 import type { ListedIndex } from '../indices/catalogue.ts';
-import { checkLimit } from '../protocol/limits.ts';
+
 import { createArenaMemory, type ArenaMemory } from '../threads/arena.ts';
 import { Pool, type Runner } from '../threads/pool.ts';
+import { rawCall, respond } from './calls.ts';
+import { Committer, withFreshSnapshot } from './committer.ts';
 import type { RawCall, Reply } from './endpoint.ts';
 import type { EngineOptions } from './engine-options.ts';
 import { Files } from './files.ts';
@@ -40,6 +42,7 @@ export class Host {
   readonly writer: Pool<WriterTasks>;
   /** Merges and sweeps after writes. Its `pins` keep snapshots readable. */
   readonly upkeep: Upkeep;
+  readonly committer: Committer;
   readonly #merger: Pool<ReaderTasks>;
   readonly #cancellers = new Map<AbortController, string | undefined>();
 
@@ -61,6 +64,7 @@ export class Host {
     this.writer = new Pool(WORKER_ENTRY, 1, { ...setup, role: 'writer' } satisfies WorkerSetup);
     this.#merger = new Pool(WORKER_ENTRY, 1, { ...setup, role: 'reader' } satisfies WorkerSetup);
     this.upkeep = new Upkeep({ readers: this.readers, writer: this.writer, merger: this.#merger });
+    this.committer = new Committer(this.upkeep);
   }
 
   /** Runs `work` with a signal that aborts when the caller leaves, or cancels the request's `X-Opaque-Id`. */
@@ -88,7 +92,9 @@ export class Host {
   read(task: Endpoints<ReaderTasks>) {
     return async (context: Context) => {
       const call = await rawCall(context);
-      const reply = this.cancellable(context.req.raw, (signal) => this.readers.run(task, call, { signal }));
+      const reply = this.cancellable(context.req.raw, (signal) =>
+        withFreshSnapshot(() => this.readers.run(task, call, { signal })),
+      );
       return respond(await reply);
     };
   }
@@ -116,18 +122,4 @@ export class Host {
     await this.writer.runEverywhere('closeFiles', undefined);
     await Promise.all([this.readers.close(), this.writer.close(), this.files.close()]);
   }
-}
-
-export async function rawCall({ req }: Context): Promise<RawCall> {
-  checkLimit('requestBytes', Number(req.header('content-length') ?? 0));
-  const body = new Uint8Array(await req.arrayBuffer());
-  checkLimit('requestBytes', body.length);
-  return { method: req.method, parts: req.param(), params: req.query(), body };
-}
-
-export function respond({ status, body, contentType }: Reply): Response {
-  return new Response(body, {
-    status,
-    headers: { 'content-type': contentType, 'x-elastic-product': 'Elasticsearch' },
-  });
 }

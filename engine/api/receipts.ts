@@ -18,7 +18,10 @@ export interface Settled {
   readonly refreshed: boolean;
 }
 
-export function failureOf(receipt: Receipt, { committed }: Settled): ErrorBody | undefined {
+export function failureOf(
+  receipt: Receipt,
+  { committed }: Pick<Settled, 'committed'>,
+): ErrorBody | undefined {
   const fate = 'failure' in receipt ? receipt : committed[receipt.change];
   return 'failure' in fate ? fate.failure : undefined;
 }
@@ -42,6 +45,12 @@ export function answerOf(receipt: Receipt, nth: number, settled: Settled): JsonO
     _shards: result === 'noop' ? NO_COPY : ONE_COPY,
     _seq_no: seqNo,
     _primary_term: PRIMARY_TERM,
+    get: receipt.source && {
+      _seq_no: seqNo,
+      _primary_term: PRIMARY_TERM,
+      found: true,
+      _source: receipt.source,
+    },
     status: STATUSES[result],
   };
 }

@@ -1,6 +1,7 @@
 import { closeCatalogue } from '../indices/catalogue.ts';
 import { garbageTasks } from '../indices/garbage.ts';
 import { refresh, removeIndexFiles } from '../indices/lifecycle.ts';
+import { mergeTasks } from '../indices/merges.ts';
 import { stagingTasks } from '../indices/staging.ts';
 import { closeWritable } from '../indices/writable.ts';
 import { helpScan } from '../search/scan.ts';
@@ -8,12 +9,18 @@ import { closeIndexFiles } from '../segment/index-files.ts';
 import { mergeSegments } from '../segment/merge.ts';
 import { IndexReader } from '../segment/reader.ts';
 import type { IndexSnapshot } from '../segment/snapshot.ts';
+import { aliasReads, aliasWrites } from './endpoints/aliases.ts';
+import { byQueryBeginnings, commitPortion, preparePortion } from './endpoints/by-query.ts';
+import { cat } from './endpoints/cat.ts';
 import { datasetEndpoints } from './endpoints/datasets.ts';
+import { documentReads } from './endpoints/documents.ts';
+import { fieldReads } from './endpoints/fields.ts';
 import { indexReads, indexWrites } from './endpoints/indices.ts';
 import { savedEndpoints } from './endpoints/saved.ts';
 import { scriptEndpoints } from './endpoints/scripts.ts';
 import { searchEndpoints } from './endpoints/search.ts';
-import { commitWrite, prepareBulk } from './endpoints/writes.ts';
+import { statusReads } from './endpoints/status.ts';
+import { commitWrite, writePreparations } from './endpoints/writes.ts';
 
 /** Lets go of one index's files, or of every file. */
 function closeFiles(indexPath: string | undefined): void {
@@ -28,7 +35,14 @@ export const readerTasks = {
   /** Run everywhere, it waits for whatever each reader is doing. */
   arrive: (_nothing: undefined) => {},
   mergeSegments: (sources: IndexSnapshot) => mergeSegments(new IndexReader(sources).segments),
-  prepareBulk,
+  cat,
+  preparePortion,
+  ...byQueryBeginnings,
+  ...writePreparations,
+  ...documentReads,
+  ...aliasReads,
+  ...fieldReads,
+  ...statusReads,
   ...searchEndpoints,
   ...indexReads,
   ...datasetEndpoints,
@@ -44,9 +58,12 @@ export const writerTasks = {
   commitWrite,
   refreshIndex: refresh,
   removeIndexFiles,
+  commitPortion,
+  ...mergeTasks,
   ...stagingTasks,
   ...garbageTasks,
   ...indexWrites,
+  ...aliasWrites,
 };
 
 export type ReaderTasks = typeof readerTasks;

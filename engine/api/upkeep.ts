@@ -1,5 +1,6 @@
 import type { ListedIndex } from '../indices/catalogue.ts';
 import type { Garbage } from '../indices/garbage.ts';
+import type { MergeGoal } from '../segment/merge-policy.ts';
 import type { Pool } from '../threads/pool.ts';
 import { LONGEST_TIMER, Pins } from './pins.ts';
 import { withStaging } from './staging.ts';
@@ -42,8 +43,8 @@ export class Upkeep {
     this.#pools = pools;
   }
 
-  /** Call after each change to an index. Resolves when the merges that it called for are done, and never rejects. */
-  changed(index: ListedIndex): Promise<unknown> {
+  /** Call after each change to an index. */
+  changed(index: ListedIndex): void {
     const tended = this.#tend(index);
     tended.busy = true;
     this.#sweepSoon(tended);
@@ -51,12 +52,12 @@ export class Upkeep {
       tended.mergeQueued = true;
       void this.#queueMerges(tended, undefined).catch(() => {});
     }
-    return tended.merges;
   }
 
   /** Merges down to `most` segments for each shard, or as the policy says, and frees the space before it resolves. */
   async forceMerge(index: ListedIndex, most: number | undefined): Promise<void> {
-    await this.#queueMerges(this.#tend(index), most);
+    const before = await this.#pools.writer.run('nextSegmentOf', index);
+    await this.#queueMerges(this.#tend(index), most === undefined ? undefined : { most, before });
     await this.#pools.writer.run('refreshIndex', index);
     await this.#sweepNow(index);
   }
@@ -91,18 +92,19 @@ export class Upkeep {
     return tended;
   }
 
-  #queueMerges(tended: Tended, most: number | undefined): Promise<void> {
+  #queueMerges(tended: Tended, forced: MergeGoal['forced']): Promise<void> {
     const done = tended.merges.then(async () => {
       tended.mergeQueued = false;
-      while (!this.#closed && (await this.#mergeOnce(tended.index, most))) tended.busy = true;
+      this.#sweepSoon(tended);
+      while (!this.#closed && (await this.#mergeOnce(tended.index, forced))) tended.busy = true;
     });
-    tended.merges = done.catch(() => {});
+    tended.merges = done.catch(() => this.#pools.writer.run('endMerge', tended.index)).catch(() => {});
     return done;
   }
 
-  async #mergeOnce(index: ListedIndex, most: number | undefined): Promise<boolean> {
+  async #mergeOnce(index: ListedIndex, forced: MergeGoal['forced']): Promise<boolean> {
     const { writer, merger } = this.#pools;
-    const sources = await writer.run('planMerge', { index, most });
+    const sources = await writer.run('planMerge', { index, forced });
     if (!sources) return false;
     await this.pins.during([sources], async () => {
       const segment = await merger.run('mergeSegments', sources);

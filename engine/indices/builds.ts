@@ -6,9 +6,10 @@ import { compileDefinition } from '../segment/index-files.ts';
 import { definitionBlob, INDEX_BLOBS, REPORT } from '../segment/names.ts';
 import { jsonToBlob, type IndexDefinition, type SegmentEntry } from '../segment/snapshot.ts';
 import { BlobFile } from '../storage/blob-file.ts';
-import { removeDatabase } from '../storage/database.ts';
-import { catalogue, checkIndexName, type ListedIndex } from './catalogue.ts';
+import { removeDatabase, syncToDisk } from '../storage/database.ts';
+import { catalogue, type ListedIndex } from './catalogue.ts';
 import { writeManifest } from './manifest.ts';
+import { checkName } from './names.ts';
 
 export interface Publication {
   readonly definition: IndexDefinition;
@@ -17,8 +18,22 @@ export interface Publication {
   readonly replace?: boolean;
 }
 
+function refuseAlias(name: string): void {
+  if (
+    !catalogue()
+      .aliases()
+      .some(({ alias }) => alias === name)
+  )
+    return;
+  throw new EngineError(
+    400,
+    'invalid_index_name_exception',
+    `invalid index name [${name}]: an alias has that name`,
+  );
+}
+
 export function refuseExisting(name: string): void {
-  if (!catalogue().find(name)) return;
+  if (!catalogue().find(name)) return refuseAlias(name);
   throw new EngineError(400, 'resource_already_exists_exception', `the index [${name}] already exists`);
 }
 
@@ -32,7 +47,7 @@ export class IndexBuild {
   readonly #segments = new Map<number, Pick<SegmentEntry, 'rows' | 'shard' | 'widest'>>();
 
   constructor(name: string) {
-    checkIndexName(name);
+    checkName('index', name);
     this.#name = name;
     this.#path = `${catalogue().pathOf(this.uuid)}.${process.pid}.building`;
     this.#file = new BlobFile(this.#path, `index [${name}]`, 'build');
@@ -68,9 +83,10 @@ export class IndexBuild {
     });
     this.#file.seal();
     return catalogue().records.transaction(() => {
-      if (!replace) refuseExisting(this.#name);
+      (replace ? refuseAlias : refuseExisting)(this.#name);
       const replaced = catalogue().find(this.#name);
       renameSync(this.#path, catalogue().pathOf(this.uuid));
+      syncToDisk(catalogue().indicesFolder);
       catalogue().add(this.#name, this.uuid);
       return replaced;
     });
@@ -79,5 +95,6 @@ export class IndexBuild {
   abandon(): void {
     this.#file.close();
     removeDatabase(this.#path);
+    if (catalogue().find(this.#name)?.uuid !== this.uuid) removeDatabase(catalogue().pathOf(this.uuid));
   }
 }

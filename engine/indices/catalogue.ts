@@ -1,14 +1,16 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { EngineError } from '../protocol/errors.ts';
-import { didYouMean } from '../protocol/suggestions.ts';
+import { shardOf } from '../mapping/murmur3.ts';
+import type { Json } from '../protocol/json.ts';
 import { indexFiles } from '../segment/index-files.ts';
 import type { IndexSnapshot } from '../segment/snapshot.ts';
 import { CatalogueFile } from '../storage/catalogue-file.ts';
+import { explained } from '../storage/database.ts';
 import { readManifest, searchableSegments } from './manifest.ts';
+import { chooseOne, noSuchIndex, resolveNames, type Alias, type IndexListOptions } from './names.ts';
 
 const INDEX = 'index';
-const LONGEST_NAME = 255;
+const ALIASES = ['aliases', 'all'] as const;
 
 export interface ListedIndex {
   readonly name: string;
@@ -17,14 +19,31 @@ export interface ListedIndex {
   readonly path: string;
 }
 
-export function checkIndexName(name: string): void {
-  const refuse = (rule: string) =>
-    new EngineError(400, 'invalid_index_name_exception', `invalid index name [${name}]: it ${rule}`);
-  if (name !== name.toLowerCase()) throw refuse('must be lower case');
-  if (/[\\/*?"<>|,#:\s\p{Cc}]/u.test(name))
-    throw refuse('must hold no space and none of \\ / * ? " < > | , # :');
-  if (/^[-_+]|^\.{0,2}$/.test(name)) throw refuse('must not be empty, . or .., or start with -, _ or +');
-  if (Buffer.byteLength(name) > LONGEST_NAME) throw refuse(`must not be longer than ${LONGEST_NAME} bytes`);
+interface Resolved extends ListedIndex {
+  readonly through: readonly Alias[];
+}
+
+/** Several aliases of one index show what any of them shows. */
+function snapshotOf({ through, ...index }: Resolved): IndexSnapshot {
+  const files = indexFiles(index);
+  const manifest = readManifest(files.blobs);
+  const { definition } = manifest;
+  let segments = searchableSegments(manifest);
+  if (through.every(({ search_routing }) => search_routing !== undefined)) {
+    const { number_of_shards: count = 1, number_of_routing_shards: slots } =
+      files.definition(definition).definition.settings;
+    const routings = through.flatMap(({ search_routing }) => search_routing!.split(','));
+    const shards = routings.map((routing) => shardOf(routing, Number(count), slots as number | undefined));
+    segments = segments.filter(({ shard }) => shards.includes(shard));
+  }
+  const filters = through.map(({ filter }) => filter).filter((filter) => filter !== undefined);
+  if (filters.length < through.length) return { ...index, definition, segments };
+  return {
+    ...index,
+    definition,
+    segments,
+    filter: filters.length === 1 ? filters[0] : { bool: { should: filters } },
+  };
 }
 
 /** One thread's view of a data folder: which indices there are. It always reads what is committed. */
@@ -34,7 +53,7 @@ export class Catalogue {
 
   constructor(dataDir: string) {
     this.indicesFolder = join(dataDir, 'indices');
-    mkdirSync(this.indicesFolder, { recursive: true, mode: 0o700 });
+    explained('the catalogue', () => mkdirSync(this.indicesFolder, { recursive: true, mode: 0o700 }));
     this.records = new CatalogueFile(join(dataDir, 'catalogue.db'));
   }
 
@@ -54,21 +73,43 @@ export class Catalogue {
   get(name: string): ListedIndex {
     const index = this.find(name);
     if (index) return index;
-    const hint = didYouMean(
+    throw noSuchIndex(
       name,
       this.list().map((other) => other.name),
     );
-    throw new EngineError(404, 'index_not_found_exception', `no such index [${name}]${hint}`);
+  }
+
+  aliases(): Alias[] {
+    return (this.records.get(...ALIASES) ?? []) as unknown as Alias[];
+  }
+
+  setAliases(aliases: readonly Alias[]): void {
+    this.records.put(...ALIASES, aliases as unknown as Json);
+  }
+
+  /** The index that a name or an alias stands for where only one will do, with the alias's routing. */
+  single(name: string, writes: boolean): ListedIndex & { readonly routing?: string } {
+    const index = this.find(name);
+    const members = index ? [] : this.aliases().filter(({ alias }) => alias === name);
+    if (members.length === 0) return index ?? this.get(name);
+    const chosen = chooseOne(name, members, writes);
+    return { ...this.get(chosen.index), routing: chosen.index_routing };
+  }
+
+  /** The indices of a list of names, aliases and wildcards, each with the aliases that led to it. */
+  resolve(expression = '*', options: IndexListOptions = {}, aliases?: readonly Alias[]): Resolved[] {
+    const plain = this.find(expression);
+    if (plain) return [{ ...plain, through: [{ alias: plain.name, index: plain.name }] }];
+    return this.records.reading(() => {
+      const indices = new Map(this.list().map((index) => [index.name, index]));
+      const named = resolveNames(expression, [...indices.keys()], aliases ?? this.aliases(), options);
+      return [...named].map(([name, through]) => ({ ...indices.get(name)!, through }));
+    });
   }
 
   /** The indices that a request names, as searches see them now. */
-  snapshots(expression = '*'): IndexSnapshot[] {
-    const all = expression === '*' || expression === '_all';
-    const named = all ? this.list() : [...new Set(expression.split(','))].map((name) => this.get(name));
-    return named.map((index) => {
-      const manifest = readManifest(indexFiles(index).blobs);
-      return { ...index, definition: manifest.definition, segments: searchableSegments(manifest) };
-    });
+  snapshots(expression = '*', options: IndexListOptions = {}): IndexSnapshot[] {
+    return this.resolve(expression, options).map(snapshotOf);
   }
 
   add(name: string, uuid: string): void {

@@ -8,6 +8,7 @@ import type { Segment } from '../segment/segment.ts';
 import type { SegmentEntry } from '../segment/snapshot.ts';
 import type { IndexChange } from './change.ts';
 import { withSegments } from './manifest.ts';
+import { mergeSmall } from './merges.ts';
 import { refreshMillis } from './settings.ts';
 import { storeTombstones } from './tombstones.ts';
 import { writable } from './writable.ts';
@@ -51,7 +52,7 @@ function store(
 ): Committed {
   const index = writable(change.index);
   const firstSeqNos = new Map<number, number>();
-  index.commit((manifest) => {
+  const committed = index.commit((manifest) => {
     let { definition, nextSegment, nextSeqNo } = manifest;
     if (change.outline && definition === change.basis.definition) {
       definition = index.storeDefinition(manifest, { settings: reader.settings, outline: change.outline });
@@ -78,6 +79,8 @@ function store(
     const hidden = refresh ? 0 : refreshMillis(reader.settings);
     return { ...withSegments(manifest, segments, hidden), definition, nextSegment, nextSeqNo, tombstones };
   });
+  // The write stands whether or not this works.
+  attempt(() => mergeSmall(index, committed));
   return { firstSeqNos };
 }
 

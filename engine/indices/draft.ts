@@ -24,6 +24,8 @@ export interface Written {
   readonly version: number;
   readonly seqNo: number;
   readonly shard?: number;
+  /** The source after an update, if the request asked for it. */
+  readonly source?: JsonObject;
 }
 
 /** The latest write to an id: in the index, or earlier in the batch. */

@@ -67,6 +67,7 @@ export const garbageTasks = {
 
   /** Lets another process write, unless segments are on their way in. */
   restIndex(index: ListedIndex): void {
-    if (writable(index, 0).staged.size === 0) closeWritable(index.path);
+    const { staged, merging } = writable(index, 0);
+    if (staged.size + merging.size === 0) closeWritable(index.path);
   },
 };

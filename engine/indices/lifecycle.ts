@@ -6,6 +6,7 @@ import { removeDatabase } from '../storage/database.ts';
 import { IndexBuild, refuseExisting } from './builds.ts';
 import { catalogue, type ListedIndex } from './catalogue.ts';
 import { readManifest, withSegments } from './manifest.ts';
+import { refreshMillis } from './settings.ts';
 import { closeWritable, lockPath, writable } from './writable.ts';
 
 /** Any thread may create an index, since nobody sees its file until it is whole. */
@@ -22,6 +23,13 @@ export function createIndex(name: string, definition: IndexDefinition): void {
 }
 
 export function createIndexIfMissing(name: string): void {
+  if (
+    catalogue().find(name) ||
+    catalogue()
+      .aliases()
+      .some(({ alias }) => alias === name)
+  )
+    return;
   try {
     createIndex(name, { settings: {}, outline: EMPTY_OUTLINE });
   } catch (error) {
@@ -35,14 +43,24 @@ export function removeIndexFiles(path: string): void {
   for (const file of [derivedPath(path), path, lockPath(path)]) removeDatabase(file);
 }
 
+/** Changes the definition of each index, or of none if one would not be valid. */
 export function redefine(
-  listed: ListedIndex,
+  indices: readonly ListedIndex[],
   change: (definition: IndexDefinition) => IndexDefinition,
 ): void {
-  const index = writable(listed);
-  const { settings, mapping } = index.reader();
-  const definition = change({ settings, outline: mapping.outline });
-  index.commit((manifest) => ({ ...manifest, definition: index.storeDefinition(manifest, definition) }));
+  const changes = indices.map((listed) => {
+    const index = writable(listed);
+    const { settings, mapping } = index.reader();
+    const definition = change({ settings, outline: mapping.outline });
+    compileDefinition(definition);
+    return { index, definition };
+  });
+  for (const { index, definition } of changes) {
+    index.commit((manifest) => ({
+      ...withSegments(manifest, manifest.segments, manifest.stale ? refreshMillis(definition.settings) : 0),
+      definition: index.storeDefinition(manifest, definition),
+    }));
+  }
 }
 
 export function refresh(listed: ListedIndex): void {
@@ -52,5 +70,12 @@ export function refresh(listed: ListedIndex): void {
 }
 
 export function unlistIndex({ name }: ListedIndex): void {
-  catalogue().remove(name);
+  catalogue().records.transaction(() => {
+    catalogue().remove(name);
+    catalogue().setAliases(
+      catalogue()
+        .aliases()
+        .filter(({ index }) => index !== name),
+    );
+  });
 }

@@ -9,14 +9,26 @@ import { SourceReader } from '../segment/source.ts';
 import type { ListedIndex } from './catalogue.ts';
 import { readManifest, type Manifest } from './manifest.ts';
 
+export const noSource = (index: string) =>
+  badRequest(`the index [${index}] keeps no [_source]`, [], 'document_source_missing_exception');
+
+/** Reads sources from any segments. Valid within one `pinning`. */
+export function sourceOfLocated(): (located: Located) => JsonObject | undefined {
+  const readers = new Map<Segment, SourceReader>();
+  return ({ segment, row }) => {
+    if (!readers.has(segment)) readers.set(segment, new SourceReader(segment));
+    return readers.get(segment)!.read(row);
+  };
+}
+
 /** An index with every acknowledged write, refreshed or not. Valid within one `pinning`. */
 export class RealtimeIndex {
   readonly listed: ListedIndex;
   readonly manifest: Manifest;
   readonly reader: IndexReader;
   readonly lookup: DocumentLookup;
+  readonly source = sourceOfLocated();
   readonly #shards: number;
-  readonly #sources = new Map<Segment, SourceReader>();
 
   constructor(listed: ListedIndex) {
     this.listed = listed;
@@ -33,10 +45,5 @@ export class RealtimeIndex {
       throw badRequest(`the index [${this.listed.name}] requires [routing]`, [], 'routing_missing_exception');
     }
     return shardOf(routing ?? id, this.#shards, settings.number_of_routing_shards as number | undefined);
-  }
-
-  source({ segment, row }: Located): JsonObject | undefined {
-    if (!this.#sources.has(segment)) this.#sources.set(segment, new SourceReader(segment));
-    return this.#sources.get(segment)!.read(row);
   }
 }

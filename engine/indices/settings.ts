@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { parseDuration } from '../mapping/dates/duration.ts';
 import { at, badRequest } from '../protocol/errors.ts';
+import { matchesGlob } from '../protocol/filter-path.ts';
 import { getOwn, isJsonObject, setOwn, type Json, type JsonObject } from '../protocol/json.ts';
 import { flag, integer, jsonObject, oneOrMany, parseOptions, scalar } from '../protocol/options.ts';
+import type { IndexReader } from '../segment/reader.ts';
 
 /** Settings that say how documents are stored, and so cannot change. */
 const fixed = {
@@ -45,7 +47,7 @@ export function flattenSettings(given: JsonObject): JsonObject {
   return flat;
 }
 
-export function setNested(top: JsonObject, keys: readonly string[], value: Json): void {
+function setNested(top: JsonObject, keys: readonly string[], value: Json): void {
   let object = top;
   for (const key of keys.slice(0, -1)) {
     if (!isJsonObject(getOwn(object, key))) setOwn(object, key, {});
@@ -73,6 +75,25 @@ export function updateSettings(current: JsonObject, changes: JsonObject): JsonOb
   throw badRequest(
     `[index.${name}] cannot be changed; create an index that has it, and [_reindex] into that`,
   );
+}
+
+function* leavesOf(value: Json | undefined, keys: readonly string[]): Generator<[readonly string[], Json]> {
+  if (isJsonObject(value))
+    for (const [key, inner] of Object.entries(value)) yield* leavesOf(inner, [...keys, ...key.split('.')]);
+  else yield [keys, Array.isArray(value) ? value.map(String) : `${value}`];
+}
+
+/** As `GET _settings` shows them: every value a string, and only those that `names` match. */
+export function describeSettings(index: IndexReader, { flat = false, names = '*' }): JsonObject {
+  const { name: provided_name, uuid } = index.snapshot;
+  const all = { number_of_shards: 1, number_of_replicas: 0, provided_name, uuid, ...index.settings };
+  const described: JsonObject = {};
+  for (const [keys, value] of leavesOf(all, ['index'])) {
+    const name = keys.join('.');
+    const isWanted = names.split(',').some((pattern) => pattern === '_all' || matchesGlob(pattern, name));
+    if (isWanted) setNested(described, flat ? [name] : keys, value);
+  }
+  return described;
 }
 
 /** How long a write may stay hidden from searches. */

@@ -31,6 +31,8 @@ export class WritableIndex {
   readonly file: BlobFile;
   /** Segments whose blobs are stored, or on their way, and that no manifest names yet. */
   readonly staged = new Set<number>();
+  /** The segments that another thread is merging. */
+  merging: ReadonlySet<number> = new Set();
   readonly #lock: WriteLock;
 
   constructor(listed: ListedIndex, patienceMillis?: number) {
@@ -61,6 +63,15 @@ export class WritableIndex {
       writeManifest(this.file, manifest);
       return manifest;
     });
+  }
+
+  checkStaged(id: number): void {
+    if (this.staged.has(id)) return;
+    throw new EngineError(
+      500,
+      'storage_exception',
+      `the writer of ${this.file.subject} was restarted; try again`,
+    );
   }
 
   storeSegment(id: number, blobs: BuiltSegment['blobs']): void {

@@ -1,13 +1,15 @@
+import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
+import { sourceOption } from '../hits/source-filter.ts';
 import { at, badRequest } from '../protocol/errors.ts';
 import { isJsonObject, parseJson } from '../protocol/json.ts';
 import { modernizeBulkAction } from '../protocol/legacy/writes.ts';
-import { anyJson, flag, integer, number, parseOptions, scalar } from '../protocol/options.ts';
+import { flag, integer, number, parseOptions, scalar } from '../protocol/options.ts';
 
 const ACTIONS = ['index', 'create', 'update', 'delete'] as const;
 export type Action = (typeof ACTIONS)[number];
 
-const text = () =>
+const name = () =>
   scalar()
     .transform(String)
     .nullish()
@@ -16,7 +18,7 @@ const counter = () => number(z.int().min(0)).optional();
 
 /** What a write may ask, in its URL or in its line of a bulk request. */
 export const writeOptions = {
-  routing: text(),
+  routing: name(),
   if_seq_no: counter(),
   if_primary_term: counter(),
   version: counter(),
@@ -28,9 +30,9 @@ export const writeOptions = {
 
 const actionSchema = z.strictObject({
   ...writeOptions,
-  _index: text(),
-  _id: text(),
-  _source: anyJson().optional(),
+  _index: name(),
+  _id: name(),
+  _source: sourceOption().optional(),
 });
 
 export type ActionOptions = Partial<z.output<typeof actionSchema>>;
@@ -43,6 +45,8 @@ export interface BulkLine {
 export interface BulkItem extends BulkLine {
   /** The document or the update, not yet parsed, so that a fault in it fails this item alone. */
   readonly body: string;
+  /** Whether its bytes were not UTF-8. */
+  readonly garbled?: boolean;
 }
 
 function parseAction(line: string, lineNumber: number): BulkLine {
@@ -58,6 +62,7 @@ function parseAction(line: string, lineNumber: number): BulkLine {
 /** The items of a `_bulk` body. A malformed action line fails the whole request, as nothing after it can be trusted. */
 export function* readBulk(body: Uint8Array): Generator<BulkItem> {
   const lines = new TextDecoder().decode(body).split('\n');
+  const isClean = isUtf8(body);
   let [lastText, last] = ['', undefined as BulkLine | undefined];
   for (let at = 0; at < lines.length; at++) {
     const line = lines[at];
@@ -67,7 +72,8 @@ export function* readBulk(body: Uint8Array): Generator<BulkItem> {
     if (action !== 'delete' && at + 1 >= lines.length - Number(lines.at(-1) === '')) {
       throw badRequest(`the [${action}] action has no line after it`, [`line ${at + 1}`]);
     }
-    yield { action, options, body: action === 'delete' ? '' : lines[++at] };
+    const text = action === 'delete' ? '' : lines[++at];
+    yield { action, options, body: text, garbled: !isClean && (line + text).includes('\uFFFD') };
   }
   if (!last) throw badRequest('the request holds no action', [], 'action_request_validation_exception');
 }

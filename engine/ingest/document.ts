@@ -52,6 +52,14 @@ const unshaped = (path: string, isCopy = false): Place => ({
   add: undefined,
 });
 
+/** For a value that is kept without being walked. */
+function checkDepth(value: Json, depth: number): Json {
+  if (typeof value !== 'object' || value === null) return value;
+  checkLimit('documentDepth', depth + 1);
+  for (const inner of Object.values(value)) checkDepth(inner ?? null, depth + 1);
+  return value;
+}
+
 function keysWithDecimals(text: string): Set<string> {
   const keys = new Set<string>();
   for (const [, key] of text.matchAll(/(?<!\\)"([^"\\]*)"\s*:[\s[]*-?\d+[.eE]/g)) keys.add(key);
@@ -134,7 +142,7 @@ export class DocumentWriter {
       if (place.through === undefined) {
         this.#value(value, place, level, depth);
       } else {
-        this.#literal(value, false);
+        this.#literal(checkDepth(value, depth), false);
         (level.late ??= []).push([
           place.through,
           { [place.path.slice(place.through.path.length + 1)]: value },
@@ -173,7 +181,7 @@ export class DocumentWriter {
     }
     if (target && isField(target)) this.#leaf(value, target, place, level);
     else if (value === null) this.#push(NULL);
-    else if (!target?.enabled) this.#literal(value, false);
+    else if (!target?.enabled) this.#literal(checkDepth(value, depth), false);
     else if (isJsonObject(value)) this.#object(value, target, place, level, depth + 1);
     else throw badRequest(`it is an object, and [${stringifyJson(value).slice(0, 200)}] is not`);
   }

@@ -84,7 +84,7 @@ export class DocumentLookup {
     for (const segment of this.#segments) {
       if (seqNo < segment.entry.firstSeqNo || seqNo > seqNoOf(segment, segment.rows - 1)) continue;
       const row = firstWhere(0, segment.rows, (at) => seqNoOf(segment, at) >= seqNo);
-      if (seqNoOf(segment, row) === seqNo) return isLive(segment, row) ? { segment, row } : undefined;
+      if (seqNoOf(segment, row) === seqNo && isLive(segment, row)) return { segment, row };
     }
     return undefined;
   }

@@ -19,8 +19,11 @@ export interface MergeGoal {
   readonly perTier: number;
   /** The bytes of working memory that a merge may use. */
   readonly allowance: number;
-  /** For `_forcemerge`: how many segments a shard should end with, none with deleted rows. */
-  readonly most?: number;
+  /**
+   * For `_forcemerge`: the `most` segments that a shard should end with, none with deleted rows. Those from the
+   * id `before` on came later, and call for no merge of their own, so that it ends while writes go on.
+   */
+  readonly forced?: { readonly most: number; readonly before: number };
 }
 
 type Run = readonly SegmentEntry[];
@@ -63,13 +66,13 @@ function forcedRun(segments: Run, most: number, allowance: number): Run | undefi
  * order of their arrival, and sequence numbers ascend within every segment.
  */
 export function chooseMerge(segments: Run, goal: MergeGoal): Run | undefined {
-  const { most, allowance } = goal;
+  const { forced, allowance } = goal;
+  const isDue = ({ id }: SegmentEntry) => id < (forced?.before ?? Infinity);
   for (const shard of Map.groupBy(segments, (entry) => entry.shard).values()) {
-    const run = most === undefined ? balancedRun(shard, goal) : forcedRun(shard, most, allowance);
-    if (run) return run;
+    const run = forced ? forcedRun(shard, forced.most, allowance) : balancedRun(shard, goal);
+    if (run?.some(isDue)) return run;
   }
-  const wasteful = segments.find(({ rows, deleted }) =>
-    most === undefined ? deleted >= Math.max(FLOOR_ROWS, rows * WASTED_SHARE) : deleted > 0,
-  );
+  const leastWaste = (rows: number) => (forced ? 1 : Math.max(FLOOR_ROWS, rows * WASTED_SHARE));
+  const wasteful = segments.find((entry) => isDue(entry) && entry.deleted >= leastWaste(entry.rows));
   return wasteful && [wasteful];
 }

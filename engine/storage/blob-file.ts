@@ -1,4 +1,3 @@
-import { closeSync, fsyncSync, openSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import type { Statement } from 'better-sqlite3';
 import {
@@ -8,6 +7,7 @@ import {
   FORMAT_VERSION,
   formatVersion,
   openDatabase,
+  syncToDisk,
   type Database,
 } from './database.ts';
 
@@ -135,12 +135,7 @@ export class BlobFile {
   seal(): void {
     explained(this.subject, () => this.#database.pragma('journal_mode = WAL'));
     this.close();
-    const file = openSync(this.#database.name, 'r+');
-    try {
-      fsyncSync(file);
-    } finally {
-      closeSync(file);
-    }
+    explained(this.subject, () => syncToDisk(this.#database.name));
   }
 
   close(): void {

@@ -70,6 +70,11 @@ export class CatalogueFile {
     return explained(SUBJECT, () => this.#database.transaction(work).immediate());
   }
 
+  /** Runs `work`, whose reads all see one moment. */
+  reading<Result>(work: () => Result): Result {
+    return explained(SUBJECT, () => this.#database.transaction(work).deferred());
+  }
+
   close(): void {
     this.#database.close();
   }

@@ -1,4 +1,4 @@
-import { closeSync, existsSync, openSync, rmSync } from 'node:fs';
+import { closeSync, existsSync, fsyncSync, openSync, rmSync, statSync } from 'node:fs';
 import Sqlite from 'better-sqlite3';
 import { EngineError } from '../protocol/errors.ts';
 
@@ -19,6 +19,18 @@ export function createPrivateFile(path: string, subject: string): void {
       if (!existsSync(path)) throw error;
     }
   });
+}
+
+/** Waits until a closed file, or the names in a folder, are on disk. Windows cannot open a folder, and need not. */
+export function syncToDisk(path: string): void {
+  const isFolder = statSync(path).isDirectory();
+  if (isFolder && process.platform === 'win32') return;
+  const file = openSync(path, isFolder ? 'r' : 'r+');
+  try {
+    fsyncSync(file);
+  } finally {
+    closeSync(file);
+  }
 }
 
 export function removeDatabase(path: string): void {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { catalogue } from '../../indices/catalogue.ts';
+import { indexListParams } from '../../indices/names.ts';
 import { badRequest } from '../../protocol/errors.ts';
 import type { JsonObject } from '../../protocol/json.ts';
 import { modernizeSearch } from '../../protocol/legacy/search.ts';
@@ -10,7 +11,12 @@ import { endpoint, scriptedBody, switchParam } from '../endpoint.ts';
 const text = () => z.string().optional();
 
 /** Parameters that cannot change an answer here. */
-const hints = { request_cache: text(), preference: text(), allow_partial_search_results: text() };
+const hints = {
+  ...indexListParams,
+  request_cache: text(),
+  preference: text(),
+  allow_partial_search_results: text(),
+};
 
 export const searchEndpoints = {
   search: endpoint(
@@ -33,7 +39,7 @@ export const searchEndpoints = {
         ...Object.fromEntries(given),
       });
       const options = { typedKeys: typed_keys, totalAsInteger: rest_total_hits_as_int };
-      const response = search(catalogue().snapshots(call.parts.index), body, options);
+      const response = search(catalogue().snapshots(call.parts.index, call.params), body, options);
       restoreAnswer(response);
       return response;
     },
@@ -45,7 +51,7 @@ export const searchEndpoints = {
     if (other !== undefined)
       throw badRequest(`[_count] takes only a [query], not [${other}]`, [], 'parsing_exception');
     const { hits, _shards } = search(
-      catalogue().snapshots(call.parts.index),
+      catalogue().snapshots(call.parts.index, call.params),
       { query, size: 0 },
       { totalAsInteger: true },
     );

@@ -1,11 +1,22 @@
 import { z } from 'zod';
+import { sourceOfParams, sourceParams } from '../../hits/source-filter.ts';
 import { Batch, type Receipt } from '../../indices/batch.ts';
 import type { IndexChange } from '../../indices/change.ts';
 import { commitChanges } from '../../indices/commit.ts';
-import { readBulk } from '../../ingest/bulk.ts';
+import { readBulk, writeOptions, type Action } from '../../ingest/bulk.ts';
+import { EngineError } from '../../protocol/errors.ts';
 import { parseJson, stringifyJson } from '../../protocol/json.ts';
-import { parseParams, toReply, type Presentation, type RawCall, type Reply } from '../endpoint.ts';
-import { bulkAnswer } from '../receipts.ts';
+import {
+  Outcome,
+  parseParams,
+  textBody,
+  toReply,
+  type Presentation,
+  type RawCall,
+  type Reply,
+} from '../endpoint.ts';
+import { answerOf, bulkAnswer, failureOf, type Settled } from '../receipts.ts';
+import { adminParams } from './index-lists.ts';
 
 /** A request's writes on their way from a reader to the writer. */
 export interface PreparedWrite {
@@ -13,27 +24,63 @@ export interface PreparedWrite {
   /** As JSON, which crosses threads several times faster than thousands of objects. */
   readonly receipts: string;
   readonly params: Presentation & { readonly refresh?: string };
-  readonly started: number;
+  /** When a `_bulk` request began. Absent for a single write. */
+  readonly started?: number;
 }
 
-const everyWrite = {
-  refresh: z.enum(['', 'true', 'false', 'wait_for']).optional(),
-  timeout: z.string().optional(),
-  wait_for_active_shards: z.string().optional(),
+export const refreshParam = () => z.enum(['', 'true', 'false', 'wait_for']).optional();
+
+const everyWrite = { ...adminParams, ...sourceParams, refresh: refreshParam() };
+const bulkParams = parseParams({
+  ...everyWrite,
+  routing: writeOptions.routing,
+  require_alias: writeOptions.require_alias,
+});
+const documentParams = parseParams({
+  ...everyWrite,
+  ...writeOptions,
+  op_type: z.enum(['index', 'create']).optional(),
+});
+
+const prepared = (batch: Batch) => ({ changes: batch.finish(), receipts: stringifyJson(batch.receipts) });
+
+function prepareDocument(action: Action) {
+  return (call: RawCall): PreparedWrite => {
+    const params = documentParams(call);
+    const batch = new Batch({ _source: sourceOfParams(params) });
+    const options = { ...params, _source: undefined, _index: call.parts.index, _id: call.parts.id };
+    batch.add({ action: (action === 'index' && params.op_type) || action, options, body: textBody(call) });
+    return { ...prepared(batch), params };
+  };
+}
+
+export const writePreparations = {
+  prepareIndex: prepareDocument('index'),
+  prepareCreate: prepareDocument('create'),
+  prepareUpdate: prepareDocument('update'),
+  prepareDelete: prepareDocument('delete'),
+
+  prepareBulk(call: RawCall): PreparedWrite {
+    const started = Date.now();
+    const params = bulkParams(call);
+    const { routing, require_alias } = params;
+    const batch = new Batch({
+      _index: call.parts.index,
+      routing,
+      require_alias,
+      _source: sourceOfParams(params),
+    });
+    for (const item of readBulk(call.body)) batch.add(item);
+    return { ...prepared(batch), params, started };
+  },
 };
 
-const bulkParams = parseParams({ ...everyWrite, routing: z.string().optional() });
-
-export function prepareBulk(call: RawCall): PreparedWrite {
-  const started = Date.now();
-  const params = bulkParams(call);
-  const batch = new Batch();
-  for (const item of readBulk(call.body)) {
-    item.options._index ??= call.parts.index;
-    item.options.routing ??= params.routing;
-    batch.add(item);
-  }
-  return { changes: batch.finish(), receipts: stringifyJson(batch.receipts), params, started };
+function singleAnswer(settled: Settled): Outcome {
+  const [receipt] = settled.receipts;
+  const failure = failureOf(receipt, settled);
+  if (failure) throw EngineError.fromBody(failure);
+  const { status, ...answer } = answerOf(receipt, 0, settled);
+  return new Outcome(status, answer);
 }
 
 /** Undefined when the request must be prepared again. */
@@ -43,5 +90,8 @@ export function commitWrite({ changes, receipts, params, started }: PreparedWrit
   if (!committed) return undefined;
   const refreshed = refresh === '' || refresh === 'true';
   const settled = { receipts: parseJson(receipts) as unknown as Receipt[], changes, committed, refreshed };
-  return toReply(bulkAnswer(settled, Date.now() - started), params);
+  return toReply(
+    started === undefined ? singleAnswer(settled) : bulkAnswer(settled, Date.now() - started),
+    params,
+  );
 }

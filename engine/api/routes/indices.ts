@@ -1,36 +1,45 @@
 import { Hono, type Context } from 'hono';
-import { rawCall, respond, type Host } from '../host.ts';
+import { rawCall, respond } from '../calls.ts';
+import type { Host } from '../host.ts';
+import { anywhere, INDEX } from './paths.ts';
 
-/** An index's name, a list or a pattern. Of those that start with an underscore, only `_all` is not an endpoint. */
-export const INDEX = '/:index{[^_/][^/]*|_all}';
+const ALIAS = [`${INDEX}/_alias/:name`, `${INDEX}/_aliases/:name`];
 
-/** A route with an index before it, and without. */
-export const anywhere = (path: string) => [path, INDEX + path];
-
+/** The routes that create, change, describe and delete indices. */
 export function indexRoutes(host: Host) {
-  async function deleteIndices(context: Context) {
-    const unlisted = await host.writer.run('unlistIndices', await rawCall(context));
-    for (const index of unlisted) await host.removeFiles(index);
-    return context.json({ acknowledged: true });
-  }
+  const removing = (task: 'unlistIndices' | 'changeAliases') => async (context: Context) => {
+    const { indices, reply } = await host.writer.run(task, await rawCall(context));
+    for (const index of indices) await host.removeFiles(index);
+    return respond(reply);
+  };
 
-  async function bulk(context: Context) {
-    const call = await rawCall(context);
-    for (;;) {
-      const prepared = await host.readers.run('prepareBulk', call);
-      const reply = await host.writer.run('commitWrite', prepared, { move: true });
-      for (const { index } of prepared.changes) void host.upkeep.changed(index);
-      if (reply) return respond(reply);
-    }
+  async function forceMerge(context: Context) {
+    const { indices, most, reply } = await host.readers.run('beginForceMerge', await rawCall(context));
+    for (const index of indices) await host.upkeep.forceMerge(index, most);
+    return respond(reply);
   }
 
   return new Hono()
     .get('/', host.read('about'))
-    .on(['POST', 'PUT'], anywhere('/_bulk'), bulk)
+    .on('GET', ['/_cluster/health', '/_cluster/health/:index'], host.read('health'))
+    .on('GET', ['/_cat', '/_cat/:table', '/_cat/:table/:index'], host.read('cat'))
+    .on('GET', anywhere('/_stats', '/_stats/:name'), host.read('stats'))
+    .on('GET', anywhere('/_segments'), host.read('segments'))
+    .on(['GET', 'POST'], anywhere('/_field_caps'), host.read('fieldCaps'))
+    .on(['GET', 'POST'], anywhere('/_analyze'), host.read('analyze'))
     .on(['GET', 'POST'], anywhere('/_refresh'), host.write('refresh'))
+    .on(['GET', 'POST'], anywhere('/_flush'), host.read('flush'))
+    .on('POST', anywhere('/_forcemerge'), forceMerge)
+    .on('POST', anywhere('/_cache/clear'), host.read('clearCache'))
     .on('GET', anywhere('/_mapping'), host.read('getMapping'))
+    .on('GET', anywhere('/_mapping/field/:name'), host.read('getFieldMapping'))
     .on(['PUT', 'POST'], `${INDEX}/_mapping`, host.write('putMapping'))
-    .get(INDEX, host.read('getMapping'))
+    .on('GET', anywhere('/_settings', '/_settings/:name'), host.read('getSettings'))
+    .on('PUT', anywhere('/_settings'), host.write('putSettings'))
+    .on('GET', anywhere('/_alias', '/_aliases', '/_alias/:name'), host.read('getAliases'))
+    .post('/_aliases', removing('changeAliases'))
+    .on(['PUT', 'POST', 'DELETE'], ALIAS, removing('changeAliases'))
+    .get(INDEX, host.read('getIndex'))
     .put('/:index', host.read('createIndex'))
-    .delete(INDEX, deleteIndices);
+    .delete(INDEX, removing('unlistIndices'));
 }

@@ -27,6 +27,10 @@ const POSITION_GAP = 100;
 const hasSteps = ({ tokenizer, filter, char_filter }: AnalyzeRequest) =>
   tokenizer !== undefined || filter.length > 0 || char_filter.length > 0;
 
+/** What a keyword field does to a value. */
+export const normalizingAnalyzer = (analysis: Analysis, normalizer: string | undefined) =>
+  chain([], keywordTokenizer, normalizer === undefined ? [] : [normalizing(analysis.normalizer(normalizer))]);
+
 function chooseAnalyzer(
   request: AnalyzeRequest,
   analysis: Analysis,
@@ -38,8 +42,7 @@ function chooseAnalyzer(
     throw badRequest('a named analyzer or normalizer takes no [tokenizer], [filter] or [char_filter]');
   }
   if (analyzer !== undefined) return analysis.analyzer(analyzer);
-  if (normalizer !== undefined)
-    return chain([], keywordTokenizer, [normalizing(analysis.normalizer(normalizer))]);
+  if (normalizer !== undefined) return normalizingAnalyzer(analysis, normalizer);
   return (field === undefined ? undefined : analyzerOfField(field)) ?? analysis.analyzer('default');
 }
 
