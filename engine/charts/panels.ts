@@ -42,6 +42,9 @@ const QUARTILES = [
   ['q1', 'q2', 'q3'],
 ];
 
+/** Along a histogram, more boxes than this are slivers, and none can be left out. */
+const MOST_BOXES = 200;
+
 /** Vertical bars have room for this many labels of this many characters. */
 const UPRIGHT = { bars: 12, characters: 12, total: 80 };
 
@@ -77,7 +80,10 @@ function subjectOf(frame: Frame, { node }: Measure): AggregationNode | undefined
 function plainPanel(frame: Frame, all: readonly Measure[], inner: readonly Frame[]): Panel {
   const tiled = frame.dimensions.length === 0;
   const measures = all.filter(({ node, unit, part }) => {
-    if (node?.shape === 'change-point' || node?.shape.startsWith('geo')) return false;
+    // A change is marked on its source. That there is none takes a tile.
+    if (node?.shape === 'change-point')
+      return tiled && part === 'type' && !all.some((other) => other.node === node && other.part === 'key');
+    if (node?.shape.startsWith('geo')) return false;
     return tiled ? node?.shape !== 'marked-value' || part === undefined : unit !== 'text';
   });
   const metrics = measures.filter((measure) => isHeadline(measure, tiled, inner));
@@ -97,7 +103,12 @@ function plainPanel(frame: Frame, all: readonly Measure[], inner: readonly Frame
 function isHeadline({ node, part }: Measure, tiled: boolean, inner: readonly Frame[]): boolean {
   if (!node) return false;
   // A maximum that is marked on its own chart needs no tile.
-  if (tiled && inner.flatMap(pointersInto).some(({ pointer }) => pointer === node)) return false;
+  if (
+    tiled &&
+    node.shape === 'marked-value' &&
+    inner.flatMap(pointersInto).some(({ pointer }) => pointer === node)
+  )
+    return false;
   // A single bucket is worth a mark only where it does not merely lead to something else.
   if (node.shape === 'single-bucket') {
     const leads = inner.some((frame) => lineageOf(frame.node).includes(node));
@@ -138,7 +149,8 @@ export function typesOf(panel: Panel, measures: readonly Measure[]): ChartType[]
 }
 
 function metricTypes({ subject, measures, frame }: Panel, axis: Dimension | undefined): ChartType[] {
-  const box: ChartType[] = quartilesOf(measures) ? ['box'] : [];
+  const box: ChartType[] =
+    quartilesOf(measures) && (!axis || !isContinuous(axis) || frame.rows.length <= MOST_BOXES) ? ['box'] : [];
   if (subject?.shape === 'percentile-ranks') return axis && isContinuous(axis) ? ['line'] : ['attainment'];
   if (axis && isContinuous(axis)) return measures.length > 2 ? ['bands', 'line', ...box] : ['line', 'bands'];
   if (subject?.shape === 'boxplot') return box;

@@ -32,7 +32,11 @@ export function intervalOf({ shape, options }: AggregationNode, result: JsonObje
 export function dimensionOf({ node, interval }: KeyContext, keys: readonly Key[]): Dimension {
   const placed = keys.every(({ span }) => span);
   const scales: Partial<Record<AggregationNode['shape'], Dimension['scale']>> = {
-    'number-buckets': placed ? 'number' : 'ordered',
+    'number-buckets': !placed
+      ? 'ordered'
+      : isDateText(keys[0]?.bucket.key_as_string, node)
+        ? 'time'
+        : 'number',
     'date-buckets': placed ? 'time' : 'ordered',
     'range-buckets': 'ordered',
     'geo-buckets': 'place',
@@ -122,7 +126,7 @@ function termKey({ node, zone }: KeyContext, bucket: JsonObject): Key {
   return { id, label: unmatched ? 'Other' : termLabel(value), value, bucket };
 }
 
-function numberKey({ node }: KeyContext, bucket: JsonObject): Key {
+function numberKey({ node, zone }: KeyContext, bucket: JsonObject): Key {
   const key = numberOf(bucket.key) ?? 0;
   const width = Number(scalarOf(node.options.interval));
   const span = width
@@ -132,6 +136,7 @@ function numberKey({ node }: KeyContext, bucket: JsonObject): Key {
     id: String(key),
     // Few of a long histogram's labels are ever read.
     get label() {
+      if (isDateText(bucket.key_as_string, node)) return dateLabel(key, zone);
       return span.map((bound) => (width ? boundNumber(bound) : fullNumber(bound))).join(' – ');
     },
     value: scalarOf(bucket.key),

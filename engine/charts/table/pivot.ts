@@ -54,7 +54,7 @@ export function pivotTable(frame: Frame): Table {
       const row = byKey.get(id);
       return measures.map((measure) => (row ? measureCell(measure, row, frame.zone) : EMPTY));
     });
-    return [...outer.flatMap((dimension, at) => keyCells(dimension, group[0].keys[at])), ...values];
+    return [...outer.flatMap((_, at) => keyCells(frame, group[0], at)), ...values];
   });
   const columns = withDistinctNames([...outer.flatMap(keyColumns), ...pivoted]);
   const title =

@@ -2,10 +2,10 @@ import {
   COUNT,
   type Dimension,
   type Frame,
-  type Key,
   type Measure,
   type Row,
   type Scalar,
+  type Step,
 } from '../answer/model.ts';
 import { joinWords, spellOut } from '../answer/wording.ts';
 import { dateLabel, isoDate } from '../format/dates.ts';
@@ -27,6 +27,8 @@ export interface Cell {
   readonly label?: string;
   /** What it sorts by, where that is not the value itself. */
   readonly order?: number;
+  /** The keys that lead to the bucket that it names. */
+  readonly steps?: () => Step[];
 }
 
 export interface Table {
@@ -122,20 +124,23 @@ export function withDistinctNames(columns: readonly Column[]): Column[] {
 function cellsOf(level: Frame, row: Row): Cell[] {
   const skipped = level.parent?.dimensions.length ?? 0;
   return [
-    ...ownDimensions(level).flatMap((dimension, at) => keyCells(dimension, row.keys[skipped + at])),
+    ...ownDimensions(level).flatMap((_, at) => keyCells(level, row, skipped + at)),
     ...level.measures.map((measure) => measureCell(measure, row, level.zone)),
   ];
 }
 
-export function keyCells({ parts }: Dimension, key: Key): Cell[] {
+export function keyCells({ dimensions }: Frame, { keys }: Row, depth: number): Cell[] {
+  const [{ parts }, key] = [dimensions[depth], keys[depth]];
+  const steps = () => keys.slice(0, depth + 1).map((one, at) => ({ dimension: dimensions[at], key: one }));
   const cell = {
     value: key.value,
+    steps,
     get label() {
       return key.label;
     },
     order: key.span?.[0] ?? (typeof key.bucket.from === 'number' ? key.bucket.from : undefined),
   };
-  return parts?.map((_, at) => (key.parts ? { value: key.parts[at] } : cell)) ?? [cell];
+  return parts?.map((_, at) => (key.parts ? { value: key.parts[at], steps } : cell)) ?? [cell];
 }
 
 export function measureCell({ values, unit }: Measure, row: Row, zone: string): Cell {

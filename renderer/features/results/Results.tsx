@@ -92,7 +92,7 @@ export function Results(props: Props) {
             onBrush={props.onBrush}
           />
         )}
-        {view === 'table' && <TableView tables={tables} />}
+        {view === 'table' && <TableView tables={tables} fields={props.fields} onPick={props.onPick} />}
         {view === 'json' && <JsonView value={response} />}
       </div>
     </Pane>

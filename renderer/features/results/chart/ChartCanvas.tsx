@@ -44,7 +44,8 @@ export function ChartCanvas({ chart, width, height, controls, fields, onPick, on
 
   const offer = useEffectEvent((steps: readonly Step[]) => {
     const bucket = onPick && bucketAt(steps, zone, fields);
-    setPicked(bucket && { ...pressed.current, bucket });
+    const { left, top } = element.current!.getBoundingClientRect();
+    setPicked(bucket && { x: left + pressed.current.x, y: top + pressed.current.y, bucket });
     if (bucket) drawn?.instance.dispatchAction({ type: 'hideTip' });
   });
 
@@ -101,6 +102,7 @@ export function ChartCanvas({ chart, width, height, controls, fields, onPick, on
         ref={element}
         className={classes.canvas}
         role="img"
+        data-drawings={drawn?.count}
         aria-label={[chart.title, ...(drawn?.drawing.notes ?? []), 'The Table view holds its numbers.'].join(
           '. ',
         )}

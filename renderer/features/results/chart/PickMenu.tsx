@@ -2,7 +2,7 @@ import { Menu, Text } from '@mantine/core';
 import { IconFilter, IconFilterMinus, IconListDetails } from '@tabler/icons-react';
 import type { Pick } from '../../../../engine/charts/picks/pick.ts';
 
-/** A bucket, and where in the chart it was clicked. */
+/** A bucket, and where in the window it was clicked. */
 export interface Picked {
   readonly x: number;
   readonly y: number;
@@ -30,7 +30,7 @@ export function PickMenu({ picked: { x, y, bucket }, onPick, onClose }: Props) {
           type="button"
           aria-label={bucket.label}
           tabIndex={-1}
-          style={{ all: 'unset', position: 'absolute', left: x, top: y }}
+          style={{ all: 'unset', position: 'fixed', left: x, top: y }}
         />
       </Menu.Target>
       <Menu.Dropdown maw={320}>

@@ -11,6 +11,8 @@ import { styleFor } from './style.ts';
 interface Drawn {
   readonly instance: EChartsType;
   readonly drawing: Drawing;
+  /** How many times it has been drawn, by which a test or a benchmark sees that it was drawn again. */
+  readonly count: number;
 }
 
 /** Keeps `chart` drawn in `element`. */
@@ -46,7 +48,7 @@ export function useDrawing(
         instance.resize({ width, height });
       }
       instance.setOption(drawing.option, { notMerge: true });
-      setDrawn({ instance, drawing });
+      setDrawn((last) => ({ instance, drawing, count: (last?.count ?? 0) + 1 }));
     });
     return () => void (current = false);
   }, [chart, width, height, controls, scheme]);

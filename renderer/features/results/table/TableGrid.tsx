@@ -2,16 +2,19 @@ import { Text, UnstyledButton } from '@mantine/core';
 import { IconArrowDown, IconArrowUp } from '@tabler/icons-react';
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { useMemo, useRef, type ClipboardEvent } from 'react';
+import type { Step } from '../../../../engine/charts/answer/model.ts';
 import { plural } from '../../../../engine/charts/format/numbers.ts';
 import { cellText, columnLengths, type Sort } from '../../../../engine/charts/table/cells.ts';
 import { tableToClipboard } from '../../../../engine/charts/table/files.ts';
-import type { Column, Table } from '../../../../engine/charts/table/table.ts';
+import type { Cell, Column, Table } from '../../../../engine/charts/table/table.ts';
 import classes from './TableGrid.module.css';
 
 interface Props {
   table: Table;
   sort?: Sort;
   onSort: (sort?: Sort) => void;
+  /** Makes each key a button. */
+  onKey?: (steps: Step[], button: HTMLElement) => void;
 }
 
 const ROW_HEIGHT = 28;
@@ -25,7 +28,7 @@ function nextSort({ name, holds }: Column, sort?: Sort): Sort | undefined {
 }
 
 /** Draws only the rows in view. Copying takes the selected rows, or all of them, with their numbers in full. */
-export function TableGrid({ table, sort, onSort }: Props) {
+export function TableGrid({ table, sort, onSort, onKey }: Props) {
   const { columns, rows } = table;
   const scroller = useRef<HTMLDivElement>(null);
   const widths = useMemo(() => columnLengths(table).map(widthFor), [table]);
@@ -86,7 +89,7 @@ export function TableGrid({ table, sort, onSort }: Props) {
                       data-holds={column.holds}
                       title={String(rows[index][at].value ?? '')}
                     >
-                      {cellText(rows[index][at], column)}
+                      <Content cell={rows[index][at]} column={column} onKey={onKey} />
                     </td>
                   ))}
                   <td />
@@ -100,6 +103,21 @@ export function TableGrid({ table, sort, onSort }: Props) {
         {plural(rows.length, 'row')}
       </Text>
     </div>
+  );
+}
+
+function Content({ cell, column, onKey }: { cell: Cell; column: Column; onKey: Props['onKey'] }) {
+  const { steps } = cell;
+  if (!steps || !onKey) return cellText(cell, column);
+  return (
+    <button
+      type="button"
+      className={classes.key}
+      aria-haspopup="menu"
+      onClick={({ currentTarget }) => onKey(steps(), currentTarget)}
+    >
+      {cellText(cell, column)}
+    </button>
   );
 }
 

@@ -1,7 +1,11 @@
 import { NativeSelect, Switch } from '@mantine/core';
-import { useMemo } from 'react';
+import { useMemo, useState } from 'react';
+import type { Step } from '../../../../engine/charts/answer/model.ts';
+import { bucketAt } from '../../../../engine/charts/picks/pick.ts';
 import { canPivot } from '../../../../engine/charts/table/pivot.ts';
 import { tableTitle } from '../../../../engine/charts/table/table.ts';
+import type { Exploring } from '../chart/ChartCard.tsx';
+import { PickMenu, type Picked } from '../chart/PickMenu.tsx';
 import { TableGrid } from './TableGrid.tsx';
 import type { Tables } from './useTable.ts';
 
@@ -41,7 +45,24 @@ export function TableControls({ tables: { frames, frame, choose }, pivot, onPivo
   );
 }
 
-export function TableView({ tables: { table, sort, setSort } }: { tables: Tables }) {
+export function TableView({
+  tables: { frame, table, sort, setSort },
+  fields,
+  onPick,
+}: { tables: Tables } & Exploring) {
   const made = useMemo(() => table(), [table]);
-  return <TableGrid table={made} sort={sort} onSort={setSort} />;
+  const [picked, setPicked] = useState<Picked>();
+
+  function offer(steps: Step[], button: HTMLElement) {
+    const bucket = bucketAt(steps, frame.zone, fields);
+    const { left, bottom } = button.getBoundingClientRect();
+    setPicked(bucket && { x: left, y: bottom, bucket });
+  }
+
+  return (
+    <>
+      <TableGrid table={made} sort={sort} onSort={setSort} onKey={onPick && offer} />
+      {picked && onPick && <PickMenu picked={picked} onPick={onPick} onClose={() => setPicked(undefined)} />}
+    </>
+  );
 }
