@@ -9,7 +9,9 @@ import { COMMAND, ROOT, startServer } from './harness/server.ts';
 const dataDir = await mkdtemp(join(tmpdir(), 'aggscope-gallery-'));
 try {
   const server = await startServer({ dataDir });
-  await Promise.all(['car-sales', 'web-logs'].map(server.importSample)).finally(server.stop);
+  await Promise.all(['car-sales', 'web-logs'].map((name) => server.importSample(name))).finally(() =>
+    server.stop(),
+  );
   for (const [name, { index, flags = [], ...request }] of Object.entries(charts)) {
     const out = join(ROOT, 'docs/gallery', `${name}.png`);
     const options = ['--out', out, '--width', '640', '--height', '400', '--data-dir', dataDir, ...flags];
