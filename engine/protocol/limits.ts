@@ -14,6 +14,7 @@ export const LIMITS = {
   recordBytes: { most: 64 * MiB, of: 'bytes in one record' },
   clauses: { most: 4096, of: 'clauses in a query' },
   termsInQuery: { most: 65_536, of: 'values in a terms query' },
+  searchLength: { most: 100_000, of: 'characters in a search string' },
   patternLength: { most: 1000, of: 'characters in a pattern' },
   analyzedTokens: { most: 10_000, of: 'tokens in an answer from _analyze' },
   scriptLength: { most: 65_535, of: 'characters in a script' },
@@ -28,10 +29,12 @@ export const LIMITS = {
   queuedSearches: { most: 1000, of: 'searches waiting to run' },
 } as const;
 
+export class LimitError extends EngineError {}
+
 /** Refuses, by name, an amount that is past its limit. */
 export function checkLimit(limit: keyof typeof LIMITS, amount: number): void {
   const { most, of } = LIMITS[limit];
   if (amount <= most) return;
   const type = limit === 'buckets' ? 'too_many_buckets_exception' : 'illegal_argument_exception';
-  throw new EngineError(400, type, `the limit is ${most.toLocaleString('en')} ${of}, and this needs more`);
+  throw new LimitError(400, type, `the limit is ${most.toLocaleString('en')} ${of}, and this needs more`);
 }

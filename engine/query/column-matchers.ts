@@ -3,6 +3,7 @@ import { firstWhere } from '../columns/dictionary.ts';
 import { kernel } from '../columns/kernel.ts';
 import { isConsecutive } from '../columns/runs.ts';
 import { comparePairs, type Pair } from '../mapping/field.ts';
+import { allocate } from '../threads/budget.ts';
 import { ALL, keeping, NONE } from './matchers.ts';
 import type { Matcher } from './query.ts';
 
@@ -68,14 +69,19 @@ export function matchCodes(column: Column, least: number, most: number, table?: 
 const MOST_TABLE = 2 ** 22;
 
 /** Matches rows with any of the codes, which are integers within the column's bounds. */
-export function matchCodeList(column: Column, codes: readonly number[]): Matcher {
-  const wanted = new Set(codes);
-  const low = codes.reduce((a, b) => Math.min(a, b), Infinity);
-  const high = codes.reduce((a, b) => Math.max(a, b), -Infinity);
-  if (wanted.size === 0 || wanted.size === high - low + 1) return matchCodes(column, low, high);
-  if (column.high >= MOST_TABLE) return matchWhere(column, (position) => wanted.has(column.codes[position]));
-  const table = new Uint8Array(column.high + 1);
-  for (const code of wanted) table[code] = 1;
+export function matchCodeList(column: Column, codes: readonly number[] | Int32Array): Matcher {
+  let [low, high, isRun] = [Infinity, -Infinity, true];
+  for (const code of codes) {
+    isRun &&= low > high || code === high + 1;
+    [low, high] = [Math.min(low, code), Math.max(high, code)];
+  }
+  if (isRun) return matchCodes(column, low, high);
+  if (column.high >= Math.max(MOST_TABLE, column.values)) {
+    const wanted = new Set(codes);
+    return matchWhere(column, (position) => wanted.has(column.codes[position]));
+  }
+  const table = allocate(Uint8Array, column.high + 1);
+  for (const code of codes) table[code] = 1;
   return matchCodes(column, low, high, table);
 }
 

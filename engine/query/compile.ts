@@ -8,8 +8,9 @@ import { didYouMean } from '../protocol/suggestions.ts';
 import type { IndexReader } from '../segment/reader.ts';
 import type { SegmentIndex } from '../segment/segment.ts';
 import { isRuntime, tolerant } from '../values/runtime-definitions.ts';
+import { checkpoint } from '../threads/cancel.ts';
 import { boosted } from './matchers.ts';
-import { onlyEntry, type Query, type QueryContext, type QueryKind } from './query.ts';
+import { onlyEntry, type Findings, type Query, type QueryContext, type QueryKind } from './query.ts';
 import { QUERIES } from './registry.ts';
 import { scripted } from './scripted.ts';
 
@@ -24,6 +25,7 @@ export interface CompiledQuery {
   readonly open: Query;
   /** Its parts that have a `_name`. */
   named(index: SegmentIndex): ReadonlyMap<string, Query>;
+  findings(index: SegmentIndex): Findings;
 }
 
 interface CommonOptions {
@@ -38,29 +40,35 @@ export function compileQuery(
   path: RequestPath,
   { indices, now, nestedPath = '' }: QueryScope,
 ): CompiledQuery {
-  const byIndex = new Map<SegmentIndex, { query: Query; named: Map<string, Query> }>(
+  const byIndex = new Map<SegmentIndex, Findings & { query: Query }>(
     indices.map((index) => {
-      const shared = { index, now, named: new Map<string, Query>(), clauses: 0, scripts: 0 };
-      return [index, { query: compileClause(json, path, nestedPath, 1, shared), named: shared.named }];
+      let clauses = 0;
+      const count = (more: number) => {
+        checkpoint();
+        checkLimit('clauses', (clauses += more));
+      };
+      return [index, compileApart(json, path, 1, { index, now, nestedPath, count, shared: { scripts: 0 } })];
     }),
   );
   return {
     open: (segment) => byIndex.get(segment.index)!.query(segment),
     named: (index) => byIndex.get(index)!.named,
+    findings: (index) => byIndex.get(index)!,
   };
 }
 
-type Shared = Pick<QueryContext, 'index' | 'now' | 'named'> & { clauses: number; scripts: number };
+type Scope = Pick<QueryContext, 'index' | 'now' | 'nestedPath' | 'count'> & {
+  readonly shared: { scripts: number };
+};
 
-function compileClause(
-  json: Json,
-  outerPath: RequestPath,
-  nestedPath: string,
-  depth: number,
-  shared: Shared,
-): Query {
+function compileApart(json: Json, path: RequestPath, depth: number, scope: Scope) {
+  const findings: Findings = { named: new Map(), sought: [], innerHits: [] };
+  return { ...findings, query: compileClause(json, path, depth, { ...scope, ...findings }) };
+}
+
+function compileClause(json: Json, outerPath: RequestPath, depth: number, scope: Scope & Findings): Query {
   checkLimit('queryDepth', depth);
-  checkLimit('clauses', ++shared.clauses);
+  scope.count(1);
   const [name, body] = onlyEntry(parseOptions(jsonObject(), json, outerPath), 'kind of query', outerPath);
   const kind = getOwn(QUERIES, name);
   if (!kind) {
@@ -72,28 +80,26 @@ function compileClause(
   }
   const path = [...outerPath, name];
   const options = parseKindOptions(kind, body, path);
-  const { index, now, named } = shared;
   const runtimeFields: Field[] = [];
+  const { shared } = scope;
   const scriptsBefore = shared.scripts;
   const context: QueryContext = {
-    index,
-    now,
-    named,
+    ...scope,
     path,
-    nestedPath,
     field(fieldName) {
-      const field = index.mapping.field(fieldName);
+      const field = scope.index.mapping.field(fieldName);
       if (isRuntime(field)) runtimeFields.push(field);
-      return field?.nestedPath === nestedPath ? tolerant(field) : undefined;
+      return field?.nestedPath === scope.nestedPath ? tolerant(field) : undefined;
     },
-    compile: (inner, steps, innerPath = nestedPath) =>
-      compileClause(inner, [...path, ...steps], innerPath, depth + 1, shared),
+    compile: (inner, steps) => compileClause(inner, [...path, ...steps], depth + 1, scope),
+    compileApart: (inner, steps, nestedPath) =>
+      compileApart(inner, [...path, ...steps], depth + 1, { ...scope, nestedPath }),
   };
   const plain = at(path, () => kind.compile(options, context));
   const weighted = options.boost === undefined ? plain : boosted(plain, options.boost);
   if (name.startsWith('script') || runtimeFields.length > 0) shared.scripts++;
   const query = shared.scripts > scriptsBefore ? scripted(weighted, runtimeFields) : weighted;
-  if (options._name !== undefined) named.set(options._name, query);
+  if (options._name !== undefined) scope.named.set(options._name, query);
   return query;
 }
 

@@ -1,6 +1,6 @@
-import { ordinalOf, rankOf, termCount } from '../columns/dictionary.ts';
+import { ordinalOf } from '../columns/dictionary.ts';
 import type { Column } from '../columns/column.ts';
-import type { Field, Notation } from '../mapping/field.ts';
+import type { Field, Notation, TermCodec } from '../mapping/field.ts';
 import type { Scalar } from '../protocol/options.ts';
 import type { Segment } from '../segment/segment.ts';
 import {
@@ -12,6 +12,7 @@ import {
 } from './column-matchers.ts';
 import { NONE } from './matchers.ts';
 import type { Matcher, Query } from './query.ts';
+import { ordinalRange } from './text/term-sets.ts';
 
 /** A query that needs only one field's column. A segment without it has no match. */
 export function onColumn(field: Field, match: (column: Column, segment: Segment) => Matcher): Query {
@@ -41,13 +42,16 @@ export function valuesBetween(
     const upper = to && { ...to, value: codec.bound(to.value, { ...options, roundUp: to.inclusive }) };
     return onColumn(field, (column) => matchNumberRange(column, lower, upper));
   }
-  const [least, most] = [from && codec.bound(from.value), to && codec.bound(to.value)];
+  return termsWithin(field, termBound(codec, from), termBound(codec, to));
+}
+
+export const termBound = (codec: TermCodec, bound?: Bound<Scalar>) =>
+  bound && { ...bound, value: codec.bound(bound.value) };
+
+export function termsWithin(field: Field, from?: Bound<Uint8Array>, to?: Bound<Uint8Array>): Query {
   return onColumn(field, (column, segment) => {
-    const dictionary = segment.dictionary(field);
-    const past = (term: Uint8Array, itself: boolean) =>
-      rankOf(dictionary, term) + Number(itself && ordinalOf(dictionary, term) >= 0);
-    const low = least ? past(least, !from!.inclusive) : 0;
-    return matchCodes(column, low, (most ? past(most, to!.inclusive) : termCount(dictionary)) - 1);
+    const [first, end] = ordinalRange(segment.dictionary(field), from, to);
+    return matchCodes(column, first, end - 1);
   });
 }
 

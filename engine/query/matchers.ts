@@ -37,6 +37,14 @@ export function boosted(query: Query, boost: number): Query {
   };
 }
 
+/** The same matches, each with a score of 1. */
+export function unscored(query: Query): Query {
+  return (segment) => {
+    const matcher = query(segment);
+    return matcher === NONE || matcher === ALL ? matcher : constant((docs) => matcher.select(docs));
+  };
+}
+
 const keepSet = kernel((bits: Bitset, docs: Int32Array, kept: Int32Array) => {
   let count = 0;
   for (let at = 0; at < docs.length; at++) {
@@ -109,6 +117,13 @@ export function matchCounted(matchers: readonly Matcher[], least: number, most =
     return keepTallied(docs, tallies, least, most, kept);
   });
   return { ...counted, scripted: matchers.some(({ scripted }) => scripted) };
+}
+
+/** Matches the documents that any of the matchers selects. A lone matcher keeps its scores. */
+export function matchAny(matchers: readonly Matcher[]): Matcher {
+  const possible = matchers.filter((matcher) => matcher !== NONE);
+  if (possible.length < 2) return possible.at(0) ?? NONE;
+  return possible.includes(ALL) ? ALL : matchCounted(possible, 1);
 }
 
 /** Scores documents by clauses that each match only some of them. */

@@ -6,6 +6,7 @@ import type { KindDescription } from '../protocol/kinds.ts';
 import { jsonObject, number, oneOrMany } from '../protocol/options.ts';
 import type { IndexReader } from '../segment/reader.ts';
 import type { Segment } from '../segment/segment.ts';
+import { NONE } from './matchers.ts';
 
 /**
  * A query at work on one segment. `docs` are rows in ascending order, perhaps repeated, and never empty;
@@ -23,19 +24,73 @@ export interface Matcher {
 /** A compiled query. A matcher is valid only within the `pinning` in which it was made. */
 export type Query = (segment: Segment) => Matcher;
 
+/** A word, or the words of a phrase, that a field was asked for. */
+export interface Sought {
+  readonly field: Field;
+  /** Each word's position in the phrase, and which terms may stand there. */
+  readonly words: readonly { readonly offset: number; has(term: string): boolean }[];
+  readonly slop: number;
+}
+
+/** What the parts of a query say about the hits that it finds. */
+export interface Findings {
+  /** The parts that have a `_name`. */
+  readonly named: Map<string, Query>;
+  /** What to highlight. Nothing under a `must_not` is listed. */
+  readonly sought: Sought[];
+  readonly innerHits: InnerHits[];
+}
+
+/** A request for the rows by which a hit matched. Its findings are those of its own query. */
+export interface InnerHits extends Findings {
+  readonly name: string;
+  /** As the request gives them, at `path`. */
+  readonly options: JsonObject;
+  readonly path: RequestPath;
+  /** What the inner hits are to a hit. */
+  readonly kind: 'nested' | 'child' | 'parent';
+  /** Their nested path, or their relation in the `join` field. */
+  readonly target: string;
+  /** Selects and scores them, whichever hit they belong to. */
+  readonly query: Query;
+}
+
 /** What a query is compiled for: one index, and one place in the request. */
-export interface QueryContext {
+export interface QueryContext extends Findings {
   readonly index: IndexReader;
   readonly now: number;
   readonly path: RequestPath;
   /** The `nested` field whose rows it selects among; empty for documents. */
   readonly nestedPath: string;
-  /** Gathers the queries that have a `_name`. */
-  readonly named: Map<string, Query>;
   /** The field that `name` means among these rows. */
   field(name: string): Field | undefined;
   /** Compiles an inner query, which stands at `steps` below this one. */
-  compile(query: Json, steps: RequestPath, nestedPath?: string): Query;
+  compile(query: Json, steps: RequestPath): Query;
+  /** Compiles an inner query among other rows, and keeps its findings apart. */
+  compileApart(query: Json, steps: RequestPath, nestedPath: string): Findings & { readonly query: Query };
+  /** Counts more clauses against the limit. */
+  count(clauses: number): void;
+}
+
+/** Compiles something whose words are not to be highlighted. */
+export function unsought<Result>({ sought }: QueryContext, compile: () => Result): Result {
+  const before = sought.length;
+  const result = compile();
+  sought.length = before;
+  return result;
+}
+
+/** Works something out from all the segments of a shard, when one of them first asks for it. */
+export function perShard<Result>(
+  { index }: QueryContext,
+  build: (segments: readonly Segment[]) => Result,
+): (segment: Segment) => Result {
+  const built = new Map<number, Result>();
+  return ({ entry: { shard } }) => {
+    if (!built.has(shard))
+      built.set(shard, build(index.segments.filter(({ entry }) => entry.shard === shard)));
+    return built.get(shard)!;
+  };
 }
 
 export interface QueryKind<Options extends z.ZodType = z.ZodType> extends KindDescription {
@@ -50,14 +105,20 @@ export function defineQuery<Options extends z.ZodType>(kind: QueryKind<Options>)
   return kind;
 }
 
-/** A kind whose options stand under a field's name, which `compile` gets as `field`. */
+/** A kind whose options stand under a field's name. Where no such field is mapped, nothing matches. */
 export function defineFieldQuery<Options extends z.ZodType>(
   kind: Omit<QueryKind<Options>, 'compile' | 'shorthand'> & {
     readonly shorthand: string;
-    compile(options: z.output<Options> & { readonly field: string }, context: QueryContext): Query;
+    compile(field: Field, options: z.output<Options>, context: QueryContext): Query;
   },
 ): QueryKind {
-  return kind;
+  return {
+    ...kind,
+    compile(options: z.output<Options> & { readonly field: string }, context) {
+      const field = context.field(options.field);
+      return field ? kind.compile(field, options, context) : () => NONE;
+    },
+  };
 }
 
 /** The options of every kind. The framework applies them. */
@@ -68,6 +129,10 @@ export const commonOptions = () =>
       .meta({ description: 'Multiplies the score.', 'x-advanced': true }),
     _name: z.string().optional().meta({ description: 'Names it in `matched_queries`.', 'x-advanced': true }),
   });
+
+/** One of some words, which Elasticsearch takes in capitals too. */
+export const anyCase = <const Words extends readonly string[]>(words: Words) =>
+  z.preprocess((value) => (typeof value === 'string' ? value.toLowerCase() : value), z.enum(words));
 
 export const queryOption = () => jsonObject().meta({ type: 'object', 'x-holds': 'query' });
 export const queriesOption = () => oneOrMany(queryOption()).default([]);

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { scalar, type Scalar } from '../../protocol/options.ts';
-import { ANY_VALUES, notationOf, timeZoneOption } from '../../values/open.ts';
-import { valuesBetween } from '../field-values.ts';
-import { NONE } from '../matchers.ts';
-import { commonOptions, defineFieldQuery } from '../query.ts';
+import { advanced, ANY_VALUES, notationOf, timeZoneOption } from '../../values/open.ts';
+import { between, filled } from '../leaves.ts';
+import { anyCase, commonOptions, defineFieldQuery } from '../query.ts';
+import { RELATIONS } from '../range-fields.ts';
 
 function bound(exclusive: Scalar | null | undefined, inclusive: Scalar | null | undefined) {
   const value = exclusive ?? inclusive ?? undefined;
@@ -12,7 +12,7 @@ function bound(exclusive: Scalar | null | undefined, inclusive: Scalar | null | 
 
 export const range = defineFieldQuery({
   summary: 'Matches values between two bounds.',
-  fields: ANY_VALUES,
+  fields: [...ANY_VALUES, 'range'],
   example: { status: { gte: 500 } },
   shorthand: 'bounds',
   options: () =>
@@ -23,10 +23,13 @@ export const range = defineFieldQuery({
       lt: scalar().nullish().describe('Less than this.'),
       format: z.string().optional().describe('The format of dates in the bounds.'),
       time_zone: timeZoneOption(),
+      relation: anyCase(RELATIONS)
+        .optional()
+        .meta({ description: 'How a range field’s ranges must lie to this one.', ...advanced }),
     }),
-  compile(options, context) {
-    const field = context.field(options.field);
-    const bounds = { from: bound(options.gt, options.gte), to: bound(options.lt, options.lte) };
-    return field ? valuesBetween(field, bounds, { ...notationOf(options), now: context.now }) : () => NONE;
+  compile(field, options, context) {
+    const [from, to] = [bound(options.gt, options.gte), bound(options.lt, options.lte)];
+    if (!from && !to) return filled([field]);
+    return between(field, { from, to }, context, { ...notationOf(options), relation: options.relation });
   },
 });

@@ -1,0 +1,117 @@
+import type { Codes } from '../../columns/column.ts';
+import { kernel } from '../../columns/kernel.ts';
+import { NOTHING, Scratch } from '../../columns/runs.ts';
+import type { Matcher } from '../query.ts';
+import { findEntries, matchList, type List } from './lists.ts';
+
+/** One word of a phrase, in one segment. */
+export interface Word {
+  readonly list: List;
+  /** Its position in the phrase. */
+  readonly offset: number;
+  /** The tokens that `list` stands for. */
+  readonly tokens: readonly number[];
+}
+
+/** Lists each occurrence as its text and the position at which the phrase would start. */
+const listStarts = kernel(
+  (
+    counts: Int32Array,
+    positions: Codes,
+    offset: number,
+    docs: Int32Array,
+    entries: Int32Array,
+    texts: Int32Array,
+    starts: Int32Array,
+  ) => {
+    for (let at = 0, count = 0; at < docs.length; at++) {
+      for (let next = counts[entries[at]], end = counts[entries[at] + 1]; next < end; next++) {
+        texts[count] = docs[at];
+        starts[count++] = positions[next] - offset;
+      }
+    }
+  },
+);
+
+/** Keeps the starts from which the next word stands `offset` positions on. */
+const keepFollowed = kernel(
+  (
+    counts: Int32Array,
+    positions: Codes,
+    offset: number,
+    entries: Int32Array,
+    texts: Int32Array,
+    starts: Int32Array,
+  ) => {
+    let [count, next, previous] = [0, 0, -1];
+    for (let at = 0; at < entries.length; at++) {
+      const entry = entries[at];
+      if (entry < 0) continue;
+      if (entry !== previous) next = counts[entry];
+      previous = entry;
+      const wanted = starts[at] + offset;
+      const last = counts[entry + 1] - 1;
+      while (next < last && positions[next] < wanted) next++;
+      texts[count] = texts[at];
+      starts[count] = starts[at];
+      count += Number(positions[next] === wanted);
+    }
+    return count;
+  },
+);
+
+/** Copies ascending items without their repeats. */
+export function withoutRepeats(items: Int32Array, scratch: Scratch<Int32Array>): Int32Array {
+  const distinct = scratch.take(items.length);
+  let count = 0;
+  for (let at = 0, previous = -1; at < items.length; previous = items[at++]) {
+    distinct[count] = items[at];
+    count += Number(items[at] !== previous);
+  }
+  return count === items.length ? items : distinct.subarray(0, count);
+}
+
+/** Matches texts with every word in its place. Its scores are the phrase's frequencies. */
+export function matchPhrase(words: readonly Word[]): Matcher {
+  const [rarest, ...others] = words.toSorted((a, b) => a.list.texts.length - b.list.texts.length);
+  const lead = matchList(rarest.list);
+  const [docScratch, entryScratch, textScratch, startScratch, keptScratch] = Array.from(
+    { length: 5 },
+    () => new Scratch(Int32Array),
+  );
+
+  /** The text of each occurrence of the phrase among `docs`. */
+  function occurrences(docs: Int32Array): Int32Array {
+    const candidates = withoutRepeats(lead.select(docs), docScratch);
+    if (candidates.length === 0) return NOTHING;
+    const { counts, positions } = rarest.list as Required<List>;
+    let entries = entryScratch.take(candidates.length);
+    findEntries(rarest.list.texts, candidates, entries);
+    let count = 0;
+    for (let at = 0; at < entries.length; at++) count += counts[entries[at] + 1] - counts[entries[at]];
+    const [texts, starts] = [textScratch.take(count), startScratch.take(count)];
+    listStarts(counts, positions, rarest.offset, candidates, entries, texts, starts);
+    for (const { list, offset } of others) {
+      if (count === 0) break;
+      entries = entryScratch.take(count);
+      findEntries(list.texts, texts.subarray(0, count), entries);
+      count = keepFollowed(list.counts!, list.positions!, offset, entries, texts, starts);
+    }
+    return texts.subarray(0, count);
+  }
+
+  return {
+    select(docs) {
+      const texts = withoutRepeats(occurrences(docs), keptScratch);
+      return texts.length === 0 ? texts : matchList({ texts }).select(docs);
+    },
+    score(docs, frequencies) {
+      const texts = occurrences(docs);
+      for (let at = 0, next = 0; at < docs.length; at++) {
+        const first = next;
+        while (next < texts.length && texts[next] === docs[at]) next++;
+        frequencies[at] = next > first ? next - first : frequencies[at - 1];
+      }
+    },
+  };
+}
