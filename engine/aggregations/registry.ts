@@ -13,6 +13,22 @@ import { scriptedMetric } from './metric/scripted-metric.ts';
 import { stats } from './metric/stats.ts';
 import { sum } from './metric/sum.ts';
 import { valueCount } from './metric/value-count.ts';
+import { avgBucket } from './pipeline/avg-bucket.ts';
+import { bucketScript } from './pipeline/bucket-script.ts';
+import { bucketSelector } from './pipeline/bucket-selector.ts';
+import { bucketSort } from './pipeline/bucket-sort.ts';
+import { cumulativeCardinality } from './pipeline/cumulative-cardinality.ts';
+import { cumulativeSum } from './pipeline/cumulative-sum.ts';
+import { derivative } from './pipeline/derivative.ts';
+import { extendedStatsBucket } from './pipeline/extended-stats-bucket.ts';
+import { maxBucket, minBucket } from './pipeline/extreme-bucket.ts';
+import { movingFn } from './pipeline/moving-fn.ts';
+import { movingPercentiles } from './pipeline/moving-percentiles.ts';
+import { normalize } from './pipeline/normalize.ts';
+import { percentilesBucket } from './pipeline/percentiles-bucket.ts';
+import { serialDiff } from './pipeline/serial-diff.ts';
+import { statsBucket } from './pipeline/stats-bucket.ts';
+import { sumBucket } from './pipeline/sum-bucket.ts';
 
 /** Every kind of aggregation, by its name in a request. */
 export const AGGREGATIONS: Registry = {
@@ -33,4 +49,23 @@ export const AGGREGATIONS: Registry = {
   cardinality,
   percentiles,
   scripted_metric: scriptedMetric,
+
+  // Pipelines
+  avg_bucket: avgBucket,
+  min_bucket: minBucket,
+  max_bucket: maxBucket,
+  sum_bucket: sumBucket,
+  stats_bucket: statsBucket,
+  extended_stats_bucket: extendedStatsBucket,
+  percentiles_bucket: percentilesBucket,
+  derivative,
+  cumulative_sum: cumulativeSum,
+  cumulative_cardinality: cumulativeCardinality,
+  serial_diff: serialDiff,
+  moving_fn: movingFn,
+  moving_percentiles: movingPercentiles,
+  normalize,
+  bucket_script: bucketScript,
+  bucket_selector: bucketSelector,
+  bucket_sort: bucketSort,
 };

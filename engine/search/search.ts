@@ -1,5 +1,6 @@
 import { renderAnswers, type Answers } from '../aggregations/framework/answer.ts';
 import type { AggregationNode } from '../aggregations/framework/kind.ts';
+import { planPipelines } from '../aggregations/framework/pipelines.ts';
 import { fetchHits, showScore } from '../hits/fetch.ts';
 import { parseDuration } from '../mapping/dates/duration.ts';
 import { at } from '../protocol/errors.ts';
@@ -25,6 +26,7 @@ export function search(
   const timeout = at(['timeout'], () => parseDuration(request.timeout ?? '-1'));
   if (timeout > 0) setTimeLimit(timeout);
 
+  const runPipelines = planPipelines(request.nodes);
   const found: Answers = new Map();
   const { global = [], queried = [] } = Object.groupBy(request.nodes, ({ kind }) =>
     kind.ignoresQuery ? 'global' : 'queried',
@@ -35,6 +37,7 @@ export function search(
   const answers: Answers = new Map(
     request.nodes.flatMap(({ name }) => (found.has(name) ? [[name, found.get(name)!]] : [])),
   );
+  runPipelines(answers);
 
   const hits = showHits(scan, request, options);
   const aggregations =

@@ -21,6 +21,10 @@ export interface Result {
   buckets?: Bucket[];
   /** Whether the buckets are written as an object, by their labels. */
   readonly keyed?: boolean;
+  /** A pipeline's numbers, by the names that a path can give. A collector's are read from it. */
+  readonly numbers?: Readonly<Record<string, number>>;
+  /** Its prefix under `typed_keys`, if that is not the kind's name. */
+  readonly typedName?: string;
 }
 
 /** A result before it is written as JSON, so that pipelines can read it, and the state behind it. */
@@ -28,7 +32,6 @@ export interface Answer extends Result {
   readonly node: AggregationNode;
   /** The collector that made it, and the owner that it is for. */
   readonly origin?: { readonly collector: Collector; readonly owner: number };
-  readonly typedName?: string;
 }
 
 /** Writes the answers into `target`, and returns that. */

@@ -44,8 +44,13 @@ export class Children {
   answers(owner: number): Answers {
     const answers: Answers = new Map();
     for (const { node, collector } of this.list) {
-      const { body, answers: inner, buckets, keyed } = collector.result(owner);
-      const { typedName } = collector;
+      const {
+        body,
+        answers: inner,
+        buckets,
+        keyed,
+        typedName = collector.typedName,
+      } = collector.result(owner);
       answers.set(node.name, {
         node,
         body,

@@ -5,7 +5,7 @@ import type { AggregationDescription } from '../../protocol/kinds.ts';
 import type { Query } from '../../query/query.ts';
 import type { Batch } from '../../values/batch.ts';
 import type { ValuesContext } from '../../values/values.ts';
-import type { Result } from './answer.ts';
+import type { Answers, Bucket, Result } from './answer.ts';
 import type { Buckets } from './buckets.ts';
 import type { Pass } from './pass.ts';
 
@@ -63,11 +63,27 @@ export interface AggregationContext extends Surroundings {
   compile(query: Json, steps: RequestPath): Query;
 }
 
+export interface PipelineContext {
+  readonly node: AggregationNode;
+  readonly parent: AggregationNode | undefined;
+  /** The nodes beside it, among which its paths start. */
+  readonly siblings: readonly AggregationNode[];
+  /** Notes that it reads a sibling, so that it runs after that one. */
+  needs(sibling: AggregationNode): void;
+}
+
+/** Works on merged answers: a parent pipeline on the buckets that hold it, a sibling one on the answers beside it. */
+export type Pipeline =
+  | { readonly onBuckets: (buckets: Bucket[]) => Bucket[] }
+  | { readonly beside: (answers: Answers) => Result };
+
 export interface AggregationKind<Options extends z.ZodType = z.ZodType> extends AggregationDescription {
   /** A function, so that a request builds only the schemas of the kinds that it uses. */
   options(): Options;
   /** A 400 that it throws gets the node's path. Pipelines have none. */
   collector?(options: z.output<Options>, context: AggregationContext): Collector;
+  /** Checks a pipeline against its place in the request, and readies it. */
+  pipeline?(options: z.output<Options>, context: PipelineContext): Pipeline;
   /** Set on a metric whose state for one owner is more than a few numbers. A large `terms` puts it off. */
   readonly costly?: boolean;
   /** Set on a kind that sees every document, whatever the query. It may stand only at the top. */

@@ -1,9 +1,14 @@
 import { ANY_VALUES, openValues, valueOptions } from '../../values/open.ts';
-import { defineAggregation } from '../framework/kind.ts';
+import { defineAggregation, type Collector } from '../framework/kind.ts';
 import { distinctKeys } from './distinct.ts';
 import { singleValue } from './numbers.ts';
 
 const COUNTABLE = [...ANY_VALUES, 'geo', 'range'] as const;
+
+export interface CardinalityCollector extends Collector {
+  /** Starts a count that takes in one owner's values after another's, and gives the distinct values so far. */
+  runningCount(): (owner: number) => number;
+}
 
 export const cardinality = defineAggregation({
   summary: 'How many distinct values there are.',
@@ -13,8 +18,15 @@ export const cardinality = defineAggregation({
   costly: true,
   example: { field: 'client_ip' },
   options: valueOptions,
-  collector(options, context) {
+  collector(options, context): CardinalityCollector {
     const distinct = distinctKeys(openValues(options, context, COUNTABLE).keys(), context);
-    return singleValue(distinct, (owner) => distinct.count(owner));
+    const runningCount = () => {
+      const seen = new Set<number>();
+      return (owner: number) => {
+        distinct.visit(owner, (key) => seen.add(key));
+        return seen.size;
+      };
+    };
+    return { ...singleValue(distinct, (owner) => distinct.count(owner)), runningCount };
   },
 });

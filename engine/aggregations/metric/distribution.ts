@@ -1,3 +1,4 @@
+import { consecutive } from '../../columns/runs.ts';
 import { grown } from '../../threads/budget.ts';
 import type { Batch } from '../../values/batch.ts';
 import { NumberDecoder } from '../../values/entries.ts';
@@ -32,6 +33,22 @@ export function distributionOf(values: Values, { owners }: AggregationContext): 
   return grid && owners * grid.points <= MOST_COUNTS_PER_VALUE * count
     ? new Counted(values, grid)
     : new Listed(values);
+}
+
+/** Several samples of one distribution as one. There is at least one. */
+export function pooled(samples: readonly Sample[]): Sample {
+  const [first] = samples;
+  if (samples.length === 1) return first;
+  const size = samples.reduce((sum, sample) => sum + sample.size, 0);
+  if (first.counts) {
+    const counts = new Int32Array(first.counts.length);
+    for (const sample of samples) addInto(counts, sample.counts!, consecutive(0, counts.length));
+    return { size, values: first.values, counts };
+  }
+  const values = new Float64Array(size);
+  let filled = 0;
+  for (const sample of samples) values.set(sample.values, (filled += sample.size) - sample.size);
+  return { size, values };
 }
 
 /** The values at fractions from 0 to 1 of the way through the sorted sample, interpolated linearly. */

@@ -4,21 +4,45 @@ import { badRequest } from '../../protocol/errors.ts';
 import type { JsonObject } from '../../protocol/json.ts';
 import { flag, number } from '../../protocol/options.ts';
 import { advanced, NUMERIC, openValues, valueOptions } from '../../values/open.ts';
-import { defineAggregation } from '../framework/kind.ts';
-import { distributionOf, quantiles } from './distribution.ts';
+import type { Result } from '../framework/answer.ts';
+import { defineAggregation, type Collector } from '../framework/kind.ts';
+import { distributionOf, pooled, quantiles } from './distribution.ts';
 import { metric, printerOf, writeNumber, type Printer } from './numbers.ts';
 
-/** `values` as an object keyed by `keys`, or as a list of pairs. */
-export function percentileBody(
+export interface PercentilesCollector extends Collector {
+  /** The result for the values of several owners together. */
+  resultOver(owners: readonly number[]): Result;
+}
+
+export const percentsOption = () =>
+  z
+    .array(number(z.number().min(0).max(100)))
+    .min(1)
+    .refine((percents) => new Set(percents).size === percents.length, 'a percent is named twice')
+    .default([1, 5, 25, 50, 75, 95, 99])
+    .describe('The shares, from 0 to 100.');
+
+export const keyedOption = () =>
+  flag()
+    .default(true)
+    .meta({ description: 'Writes an object instead of a list.', ...advanced });
+
+/** Writes `values` as an object keyed by `keys`, or as a list of pairs. */
+export function percentileResult(
   keys: readonly number[],
   found: readonly number[],
   keyed: boolean,
   print: Printer,
-) {
-  if (!keyed) return { values: keys.map((key, at) => writeNumber({ key }, 'value', found[at], print)) };
+): Result {
+  const numbers = Object.fromEntries(keys.map((key, at) => [key, found[at]]));
+  if (!keyed)
+    return {
+      numbers,
+      body: { values: keys.map((key, at) => writeNumber({ key }, 'value', found[at], print)) },
+    };
   const values: JsonObject = {};
   for (const [at, key] of keys.entries()) writeNumber(values, javaDouble(key), found[at], print);
-  return { values };
+  return { numbers, body: { values } };
 }
 
 export const percentiles = defineAggregation({
@@ -28,37 +52,29 @@ export const percentiles = defineAggregation({
   fields: NUMERIC,
   costly: true,
   example: { field: 'latency_ms', percents: [50, 95, 99] },
-  options: () =>
-    valueOptions().extend({
-      percents: z
-        .array(number(z.number().min(0).max(100)))
-        .min(1)
-        .refine((percents) => new Set(percents).size === percents.length, 'a percent is named twice')
-        .default([1, 5, 25, 50, 75, 95, 99])
-        .describe('The shares, from 0 to 100.'),
-      keyed: flag()
-        .default(true)
-        .meta({ description: 'Writes an object instead of a list.', ...advanced }),
-    }),
-  collector(options, context) {
+  options: () => valueOptions().extend({ percents: percentsOption(), keyed: keyedOption() }),
+  collector(options, context): PercentilesCollector {
     const values = openValues(options, context, NUMERIC);
     const distribution = distributionOf(values, context);
     const percents = options.percents.toSorted((a, b) => a - b);
     const print = printerOf(values, options);
-    const read = (owner: number, wanted: readonly number[]) =>
+    const read = (owners: readonly number[], wanted: readonly number[]) =>
       quantiles(
-        distribution.sample(owner),
+        pooled(owners.map((owner) => distribution.sample(owner))),
         wanted.map((percent) => percent / 100),
       );
-    return metric(distribution, {
+    const resultOver = (owners: readonly number[]) =>
+      percentileResult(percents, read(owners, percents), options.keyed, print);
+    const collector = metric(distribution, {
       typedName: 'tdigest_percentiles',
       value(name) {
         const percent = name === undefined && percents.length === 1 ? percents[0] : Number(name);
         if (!(percent >= 0 && percent <= 100))
           throw badRequest('name one percent, as in [latency.95] or [latency[99.9]]');
-        return (owner) => read(owner, [percent])[0];
+        return (owner) => read([owner], [percent])[0];
       },
-      result: (owner) => ({ body: percentileBody(percents, read(owner, percents), options.keyed, print) }),
+      result: (owner) => resultOver([owner]),
     });
+    return { ...collector, resultOver };
   },
 });

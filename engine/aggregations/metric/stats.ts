@@ -1,16 +1,15 @@
 import { NUMERIC, openValues, valueOptions } from '../../values/open.ts';
 import { defineAggregation } from '../framework/kind.ts';
-import { metric, printerOf, readingsByName, writeNumber } from './numbers.ts';
+import { metric, printerOf, readingsByName } from './numbers.ts';
+import { STATS, statsBody } from './stats-body.ts';
 import { Totals } from './totals.ts';
-
-const MEASURES = ['min', 'max', 'avg', 'sum'] as const;
 
 export const stats = defineAggregation({
   summary: 'The count, least, greatest, mean and sum of the values.',
   role: 'metric',
   shape: 'stats',
   fields: NUMERIC,
-  values: ['count', ...MEASURES],
+  values: STATS,
   example: { field: 'latency_ms' },
   options: valueOptions,
   collector(options, context) {
@@ -20,12 +19,12 @@ export const stats = defineAggregation({
     const print = printerOf(values, options);
     return metric(totals, {
       value: readingsByName({ count, min, max, avg, sum }),
-      result(owner) {
-        const body = { count: count(owner) };
-        for (const name of MEASURES)
-          writeNumber(body, name, totals[name](owner), body.count > 0 ? print : undefined);
-        return { body };
-      },
+      result: (owner) => ({
+        body: statsBody(
+          { count: count(owner), min: min(owner), max: max(owner), avg: avg(owner), sum: sum(owner) },
+          print,
+        ),
+      }),
     });
   },
 });

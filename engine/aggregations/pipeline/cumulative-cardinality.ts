@@ -1,0 +1,29 @@
+import { numberPrinter } from '../../mapping/types/numbers.ts';
+import { badRequest } from '../../protocol/errors.ts';
+import { defineAggregation } from '../framework/kind.ts';
+import type { CardinalityCollector } from '../metric/cardinality.ts';
+import { startOfPath } from './buckets-path.ts';
+import { eachBucket, HISTOGRAMS, seriesOptions, valueResult } from './series.ts';
+
+export const cumulativeCardinality = defineAggregation({
+  summary: 'How many distinct values there have been, up to each bucket.',
+  role: 'parent-pipeline',
+  shape: 'value',
+  parents: HISTOGRAMS,
+  example: { buckets_path: 'visitors' },
+  options: () => seriesOptions().omit({ gap_policy: true }),
+  pipeline(options, context) {
+    const { name, type } = startOfPath(options.buckets_path, context);
+    if (type !== 'cardinality')
+      throw badRequest(`[buckets_path] must name a [cardinality], and [${name}] is a [${type}]`);
+    const print = numberPrinter(options);
+    return eachBucket(context, (buckets) => {
+      const origins = buckets.map(({ answers }) => answers.get(name)!.origin!);
+      const count = (origins.at(0)?.collector as CardinalityCollector | undefined)?.runningCount();
+      return origins.map(({ owner }) => ({
+        ...valueResult(count!(owner), print),
+        typedName: 'simple_long_value',
+      }));
+    });
+  },
+});

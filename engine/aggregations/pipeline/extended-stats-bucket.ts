@@ -1,0 +1,28 @@
+import { z } from 'zod';
+import { number } from '../../protocol/options.ts';
+import { defineAggregation } from '../framework/kind.ts';
+import { EXTENDED_STATS, extendedBody, extendedNumbers } from '../metric/stats-body.ts';
+import { overBuckets, seriesOptions, summarize, sumOf, valuesOf } from './series.ts';
+
+export const extendedStatsBucket = defineAggregation({
+  summary: 'The statistics of one number over the buckets of a sibling, with its variance and bounds.',
+  role: 'sibling-pipeline',
+  shape: 'stats',
+  values: EXTENDED_STATS,
+  example: { buckets_path: 'by_day>bytes' },
+  options: () =>
+    seriesOptions().extend({
+      sigma: number(z.number().min(0))
+        .default(2)
+        .describe('How many standard deviations the bounds lie from the mean.'),
+    }),
+  pipeline: (options, context) =>
+    overBuckets(options, context, (points, print) => {
+      const values = valuesOf(points);
+      const stats = summarize(values);
+      const sumOfSquares = sumOf(values.map((value) => value ** 2));
+      const scatter = sumOf(values.map((value) => (value - stats.avg) ** 2));
+      const numbers = extendedNumbers({ ...stats, sumOfSquares, scatter }, options.sigma);
+      return { body: extendedBody(numbers, print), numbers };
+    }),
+});
