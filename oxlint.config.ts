@@ -55,6 +55,7 @@ export default defineConfig({
     'typescript/no-misused-promises': 'error',
     'typescript/no-unnecessary-type-assertion': 'error',
     'react/rules-of-hooks': 'error',
+    'vitest/valid-expect': ['error', { maxArgs: 2 }],
     // It warns of what the React Compiler cannot memoise, and we do not use that.
     'react/incompatible-library': 'off',
     // A `test` that has fixtures is imported from our own harness, where the rule does not look for it.

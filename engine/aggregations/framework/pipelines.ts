@@ -29,7 +29,7 @@ function planStage(
     return stage ? [{ name: node.name, stage }] : [];
   });
   const steps = inOrder(
-    nodes.filter(({ kind }) => kind.pipeline).map((node) => planStep(node, nodes, parent)),
+    nodes.filter(({ kind }) => kind.role.endsWith('pipeline')).map((node) => planStep(node, nodes, parent)),
   );
   if (below.length + steps.length === 0) return undefined;
 
