@@ -86,6 +86,8 @@ export interface Field<Kind extends Codec = Codec> {
   /** The `nested` field whose rows it belongs to; empty for a document's own. */
   readonly nestedPath: string;
   readonly multiFields: readonly Field[];
+  /** For a runtime field, set by a reader that asks for `Segment.failures`. Any other fails if any row did. */
+  readonly tolerant?: boolean;
   /** Fields of its own making, such as a join's `name#parent`. */
   readonly parts: readonly Field[];
   /** Whether its values are worked out and not stored, as those of `_id` and of a constant are. */

@@ -7,8 +7,8 @@ import { jsonObject, parseOptions } from '../protocol/options.ts';
 import { didYouMean } from '../protocol/suggestions.ts';
 import type { IndexReader } from '../segment/reader.ts';
 import type { SegmentIndex } from '../segment/segment.ts';
-import { isRuntime, tolerant } from '../values/runtime-definitions.ts';
 import { checkpoint } from '../threads/cancel.ts';
+import { isRuntime } from '../values/runtime-definitions.ts';
 import { boosted } from './matchers.ts';
 import { onlyEntry, type Findings, type Query, type QueryContext, type QueryKind } from './query.ts';
 import { QUERIES } from './registry.ts';
@@ -88,8 +88,10 @@ function compileClause(json: Json, outerPath: RequestPath, depth: number, scope:
     path,
     field(fieldName) {
       const field = scope.index.mapping.field(fieldName);
-      if (isRuntime(field)) runtimeFields.push(field);
-      return field?.nestedPath === scope.nestedPath ? tolerant(field) : undefined;
+      if (field?.nestedPath !== scope.nestedPath) return undefined;
+      if (!isRuntime(field)) return field;
+      runtimeFields.push(field);
+      return { ...field, tolerant: true };
     },
     compile: (inner, steps) => compileClause(inner, [...path, ...steps], depth + 1, scope),
     compileApart: (inner, steps, nestedPath) =>

@@ -106,6 +106,11 @@ export class CompiledScript<Name extends ContextName> {
     if (cache.size > CACHED_SCRIPTS) cache.delete(cache.keys().next().value ?? key);
   }
 
+  /** Whether its result can depend on anything but `doc` and `params`. */
+  get varies(): boolean {
+    return this.uses('_score') || this.uses('_value') || varies(this.#source);
+  }
+
   /** Whether it reads a variable such as `_score`. */
   uses(variable: string): boolean {
     return this.#used.has(variable);

@@ -11,9 +11,9 @@ import {
   JavaMap,
   scriptOption,
   toJson,
-  type ScriptDocuments,
   type Value,
 } from '../script/compile.ts';
+import type { SegmentDocuments } from './script-documents.ts';
 
 const VALUE_TYPES = ['keyword', 'long', 'double', 'date', 'boolean', 'ip', 'geo_point'] as const;
 
@@ -39,14 +39,8 @@ export type RuntimeDefinition = z.output<ReturnType<typeof runtimeDefinition>>;
 
 export interface RuntimeField extends Field {
   /** Returns the function that gives a row's values. */
-  readonly open: (documents: ScriptDocuments) => (row: number) => Value[];
-  /** Set by a reader that calls `Segment.failures`. Any other fails if the script does on any row. */
-  readonly tolerant?: boolean;
+  readonly open: (documents: SegmentDocuments) => (row: number) => Value[];
 }
-
-/** The field, for a reader that will itself check the rows that it reads. */
-export const tolerant = (field: Field): Field =>
-  isRuntime(field) ? Object.assign({ ...field }, { tolerant: true }) : field;
 
 export const isRuntime = (field: Field | undefined): field is RuntimeField =>
   field !== undefined && 'open' in field;
@@ -85,7 +79,7 @@ export function fromScript(
   const compiled = compileScript(script!, 'runtime_field', [...path, 'script']);
   return (documents) => {
     const [run, emitter] = [compiled.bind(documents), new Emitter()];
-    return (row) => {
+    const emit = (row: number) => {
       emitter.values = [];
       try {
         run(row, emitter);
@@ -95,6 +89,7 @@ export function fromScript(
       }
       return emitter.values;
     };
+    return compiled.varies ? emit : documents.remembering(emit);
   };
 }
 

@@ -5,41 +5,70 @@ import { toNanos } from '../mapping/dates/layout.ts';
 import type { Field, TermCodec } from '../mapping/field.ts';
 import { integerOfPair } from '../mapping/types/numbers.ts';
 import { badRequest } from '../protocol/errors.ts';
+import type { JsonObject } from '../protocol/json.ts';
 import type { ScriptDocuments, ScriptField } from '../script/compile.ts';
 import type { Segment } from '../segment/segment.ts';
 import { SourceReader } from '../segment/source.ts';
-import { tolerant } from './runtime-definitions.ts';
 import { fieldSource, tokenSource } from './sources.ts';
 
-/** A dictionary of up to this many terms has each decoded only once. */
+/** A dictionary of up to this many terms has each decoded, and its script run, only once. */
 const MOST_REMEMBERED = 2 ** 16;
 
 /** What scripts see of a segment's rows at one nested path. Valid within one `pinning`. */
-export function scriptDocuments(segment: Segment, nestedPath = ''): ScriptDocuments {
-  const fields = new Map<string, ScriptField>();
-  let sources: SourceReader | undefined;
-  return {
-    field(name) {
-      const field = fields.has(name) ? undefined : segment.index.mapping.valuesField(name);
-      if (field)
-        fields.set(
-          name,
-          field.nestedPath === nestedPath ? checked(segment, field) : scriptField(field, undefined),
-        );
-      return fields.get(name);
-    },
-    source(row) {
-      if (nestedPath !== '') throw badRequest('[_source] cannot be read under a nested path');
-      return (sources ??= new SourceReader(segment)).read(row) ?? {};
-    },
-  };
+export class SegmentDocuments implements ScriptDocuments {
+  readonly #segment: Segment;
+  readonly #nestedPath: string;
+  readonly #fields = new Map<string, ScriptField>();
+  #sources: SourceReader | undefined;
+  /** The column of the only field read so far, if it has few distinct values and at most one a row. */
+  #sole: Column | undefined;
+
+  constructor(segment: Segment, nestedPath = '') {
+    this.#segment = segment;
+    this.#nestedPath = nestedPath;
+  }
+
+  field(name: string): ScriptField | undefined {
+    const field = this.#fields.has(name) ? undefined : this.#segment.index.mapping.valuesField(name);
+    if (field) this.#fields.set(name, this.#open(field));
+    return this.#fields.get(name);
+  }
+
+  source(row: number): JsonObject {
+    if (this.#nestedPath !== '') throw badRequest('[_source] cannot be read under a nested path');
+    this.#sole = undefined;
+    return (this.#sources ??= new SourceReader(this.#segment)).read(row) ?? {};
+  }
+
+  /** While a script that depends only on its document has read just one field, runs it once for each distinct value. */
+  remembering<Result>(run: (row: number) => Result): (row: number) => Result {
+    let results: (Result | undefined)[] | undefined;
+    return (row) => {
+      const column = this.#sole;
+      if (!column) return run(row);
+      const start = startOf(column, row);
+      const slot = start === startOf(column, row + 1) ? column.high + 1 : column.codes[start];
+      results ??= Array<Result | undefined>(column.high + 2);
+      if (results[slot] === undefined) results[slot] = run(row);
+      return results[slot] as Result;
+    };
+  }
+
+  #open(field: Field): ScriptField {
+    if (field.nestedPath !== this.#nestedPath) return scriptField(field, undefined);
+    const built = load(this.#segment, { ...field, tolerant: true });
+    const [plain, check] = [scriptField(field, built), this.#segment.failures(field)];
+    const isFirst = this.#fields.size === 0 && !this.#sources;
+    this.#sole = isFirst && !check && built && hasFewValues(built.column) ? built.column : undefined;
+    return check ? { ...plain, column: undefined, count: (row) => (check(row), plain.count(row)) } : plain;
+  }
 }
 
-function checked(segment: Segment, field: Field): ScriptField {
-  const plain = scriptField(field, load(segment, tolerant(field)));
-  const check = segment.failures(field);
-  return check ? { ...plain, column: undefined, count: (row) => (check(row), plain.count(row)) } : plain;
-}
+export const scriptDocuments = (segment: Segment, nestedPath?: string) =>
+  new SegmentDocuments(segment, nestedPath);
+
+const hasFewValues = ({ integral, multi, paired, high, rows }: Column) =>
+  integral && !multi && !paired && high < Math.min(MOST_REMEMBERED, rows / 2);
 
 function load(segment: Segment, field: Field): BuiltColumn | undefined {
   const { name, family, options, codec } = field;

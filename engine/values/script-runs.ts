@@ -32,24 +32,26 @@ export function valueScript(
   const valueType = inner && (inner.numbers ? wanted : 'String');
   const runnerFor = whilePinned((segment: Segment) => {
     const documents = scriptDocuments(segment, context.nestedPath);
-    return script.runner({ documents, valueType, bareNumbers: wanted !== 'String' });
+    const runner = script.runner({ documents, valueType, bareNumbers: wanted !== 'String' });
+    const run = runner.run as (row: number, score: number, value: unknown) => Value;
+    return {
+      fill: runner.fill,
+      run: script.varies ? run : documents.remembering((row) => run(row, 0, null)),
+    };
   });
   const list = inner && (valueType === 'String' ? textsOf(inner) : numbersOf(inner, wanted === 'long'));
   return (whole) => {
     const listed = list ? list(whole) : { batch: whole, multi: false, values: undefined };
     if (!listed) return undefined;
     const { batch, multi, values } = listed;
-    const runner = runnerFor(batch.segment);
+    const { run, fill } = runnerFor(batch.segment);
     const scores = script.uses('_score') ? context.scores(batch) : undefined;
-    const run = runner.run as (row: number, score: number, value: unknown) => Value;
     return {
       batch,
       multi,
       result: (at) => run(batch.docs[at], scores ? scores[at] : 0, values ? values[at] : null),
       fill:
-        values || !script.uses('_value')
-          ? (numbers) => runner.fill(numbers, batch.docs, scores, values)
-          : undefined,
+        values || !script.uses('_value') ? (numbers) => fill(numbers, batch.docs, scores, values) : undefined,
     };
   };
 }

@@ -40,6 +40,8 @@ export class ScriptValues implements Values {
   readonly #ends = new Scratch(Int32Array);
   readonly #docs = new Scratch(Int32Array);
   readonly #owners = new Scratch(Int32Array);
+  /** Until a run gives no value or several. From then on the quick ways would only repeat work. */
+  #alwaysSingle = true;
 
   /** `typed` gives the values their type; `field` is set for a runtime field. */
   constructor(produce: Producer, typed: Field, field: Field | undefined, missing: Term | undefined) {
@@ -68,7 +70,8 @@ export class ScriptValues implements Values {
   #list(batch: Batch): Listed<Term> | undefined {
     const runs = this.#produce(batch);
     const lacksNone = this.#missing === undefined || runs?.batch.docs.length === batch.docs.length;
-    if (this.numbers && runs?.fill && !runs.multi && lacksNone) {
+    if (!runs || runs.multi || !lacksNone || !this.#alwaysSingle) return this.#listEach(batch, runs);
+    if (this.numbers && runs.fill) {
       const values = this.#results.take(runs.batch.docs.length);
       if (runs.fill(values) === values.length) {
         if (this.numbers.whole)
@@ -76,7 +79,21 @@ export class ScriptValues implements Values {
         return { batch: runs.batch, values, multi: false };
       }
     }
-    return this.#listEach(batch, runs);
+    return this.#listSingles(runs) ?? this.#listEach(batch, runs);
+  }
+
+  /** Gives up unless each run has exactly one value. */
+  #listSingles({ batch, result }: Runs): Listed<Term> | undefined {
+    const count = batch.docs.length;
+    const values: Term[] | Float64Array =
+      this.numbers?.whole === false ? this.#results.take(count) : Array<Term>(count);
+    for (let run = 0; run < count && this.#alwaysSingle; run++) {
+      const given = result(run);
+      const value = Array.isArray(given) && given.length === 1 ? given[0] : given;
+      if (value === null || itemsOfResult(value)) this.#alwaysSingle = false;
+      else values[run] = this.#toTerm(value);
+    }
+    return this.#alwaysSingle ? { batch, values, multi: false } : undefined;
   }
 
   /** The general way, for any number of values of any type. */

@@ -10,7 +10,7 @@ import { JavaArray, type Value } from '../runtime/values.ts';
 import { CompileFault, type Expression, type ExpressionOf, type Type } from '../syntax/tree.ts';
 import { assign } from './assignments.ts';
 import { BARE, boxed, convert, isLenient } from './conversions.ts';
-import { fixedText } from './fields.ts';
+import { boundValue, fixedText } from './fields.ts';
 import { call, index, member, method, staticMember } from './members.ts';
 import { binary, sharedType, unary } from './operators.ts';
 import { typeNamed, type Typed, type Unit } from './unit.ts';
@@ -37,6 +37,8 @@ export function expression(unit: Unit, node: Expression, wanted?: Type): Typed {
 function dispatch(unit: Unit, node: Expression, wanted?: Type): Typed {
   const { at } = node;
   const evaluate = (part: Expression) => expression(unit, part);
+  const defaulted = valueOrDefault(unit, node, wanted);
+  if (defaulted) return defaulted;
   switch (node.kind) {
     case 'literal':
       return literal(unit, node, 1n);
@@ -136,12 +138,38 @@ function access(unit: Unit, node: ExpressionOf<'member' | 'method'>): Typed {
 function conditional(unit: Unit, node: ExpressionOf<'conditional'>, wanted?: Type): Typed {
   const test = expressionAs(unit, node.test, 'boolean');
   const branches = [node.yes, node.no].map((branch) => expression(unit, branch, wanted));
+  return choice(unit, test, branches, node.at, wanted);
+}
+
+/** `$('name', 0)` or `field('name').get(0)`, on a field whose type is known. */
+function valueOrDefault(unit: Unit, node: Expression, wanted?: Type): Typed | undefined {
+  const isShort = node.kind === 'call' && node.name === '$';
+  const isLong =
+    node.kind === 'method' &&
+    node.name === 'get' &&
+    node.target.kind === 'call' &&
+    node.target.name === 'field';
+  const args = isShort
+    ? node.args
+    : isLong
+      ? [...(node.target as ExpressionOf<'call'>).args, ...node.args]
+      : [];
+  if (args.length !== 2 || args.some(({ kind }) => kind !== 'literal')) return undefined;
+  const bound = boundValue(unit, expression(unit, args[0]), node.at);
+  // A field that every document has needs no default, and so keeps its type.
+  if (bound?.count === '1') return bound.value;
+  return (
+    bound && choice(unit, `${bound.count} > 0`, [bound.value, expression(unit, args[1])], node.at, wanted)
+  );
+}
+
+function choice(unit: Unit, test: string, branches: Typed[], at: number, wanted?: Type): Typed {
   const shared = sharedType(branches[0], branches[1]);
   // Each branch goes straight to the number that is wanted, and is never boxed on the way.
   const direct = shared === 'def' && wanted !== undefined && (wanted === BARE || isNumeric(wanted));
   const type = direct ? wanted : shared;
   const inferred = branches.some(isLenient);
-  const [yes, no] = branches.map((branch) => convert(unit, { ...branch, inferred }, type, node.at));
+  const [yes, no] = branches.map((branch) => convert(unit, { ...branch, inferred }, type, at));
   return { code: `(${test} ? ${yes} : ${no})`, type, inferred };
 }
 

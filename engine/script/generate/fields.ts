@@ -89,6 +89,13 @@ export function boundContains(unit: Unit, target: Typed, key: Typed): Typed | un
   return { code: 'true', type: 'boolean' };
 }
 
+/** The two parts of `$(key, fallback)`, likewise: how many values the field has, and its first. */
+export function boundValue(unit: Unit, key: Typed, at: number): { count?: string; value: Typed } | undefined {
+  const values = key.fixed && unit.find('#row') && fieldNamed(unit, key.fixed);
+  const value = values && fieldMethod(unit, values, 'getValue', [], at);
+  return value && { count: values.field?.count, value };
+}
+
 /** A method of `doc['name']` that needs no list. */
 export function fieldMethod(unit: Unit, { field }: Typed, name: string, args: Typed[], at: number) {
   if (!field) return undefined;

@@ -81,9 +81,9 @@ function lineageOf(name: string): ClassDefinition[] {
 const classes = new Map<Type, JavaClass>();
 
 function classNamed(type: Type): JavaClass {
-  if (type.endsWith('[]')) return classNamed('Object');
   let known = classes.get(type);
   if (known) return known;
+  if (type.endsWith('[]')) return classNamed('Object');
   const lineage = [...lineageOf('Object'), ...lineageOf(type)];
   known = {
     ancestors: new Set(lineage.map(({ name }) => name)),

@@ -114,7 +114,9 @@ export class Emitter implements JavaObject {
   values: Value[] = [];
 
   emit(value: Value): void {
-    checkLimit('emittedValues', this.values.push(value));
+    // A list that starts with its first value needs no growing.
+    if (this.values.length === 0) this.values = [value];
+    else checkLimit('emittedValues', this.values.push(value));
   }
 
   toString(): string {

@@ -41,10 +41,11 @@ export class Entry implements JavaObject {
 
 /** What stands for a key in a JavaScript `Map`. A leading NUL marks the texts that stand for objects. */
 function slotOf(key: Value): unknown {
-  if (typeof key === 'number') return key;
+  if (typeof key === 'number' || (typeof key === 'string' && key.length < 256 && key.charCodeAt(0) !== 0))
+    return key;
   if (key instanceof Boxed && key.type === 'long') return BigInt(key.value);
   const slot = typeof key === 'string' && !key.startsWith('\0') ? key : `\0${identityOf(key)}`;
-  if (slot.length > 256) spendOnText(slot.length);
+  spendOnText(slot.length);
   return slot;
 }
 
