@@ -106,9 +106,9 @@ export class CompiledScript<Name extends ContextName> {
     if (cache.size > CACHED_SCRIPTS) cache.delete(cache.keys().next().value ?? key);
   }
 
-  /** Whether its result can depend on anything but `doc` and `params`. */
+  /** Whether its result can depend on anything but `doc`, `params` and `_value`. */
   get varies(): boolean {
-    return this.uses('_score') || this.uses('_value') || varies(this.#source);
+    return this.uses('_score') || varies(this.#source);
   }
 
   /** Whether it reads a variable such as `_score`. */

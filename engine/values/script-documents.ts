@@ -40,6 +40,10 @@ export class SegmentDocuments implements ScriptDocuments {
     return (this.#sources ??= new SourceReader(this.#segment)).read(row) ?? {};
   }
 
+  get unread(): boolean {
+    return this.#fields.size === 0 && !this.#sources;
+  }
+
   /** While a script that depends only on its document has read just one field, runs it once for each distinct value. */
   remembering<Result>(run: (row: number) => Result): (row: number) => Result {
     let results: (Result | undefined)[] | undefined;
@@ -50,7 +54,7 @@ export class SegmentDocuments implements ScriptDocuments {
       const slot = start === startOf(column, row + 1) ? column.high + 1 : column.codes[start];
       results ??= Array<Result | undefined>(column.high + 2);
       if (results[slot] === undefined) results[slot] = run(row);
-      return results[slot] as Result;
+      return results[slot];
     };
   }
 
@@ -58,8 +62,7 @@ export class SegmentDocuments implements ScriptDocuments {
     if (field.nestedPath !== this.#nestedPath) return scriptField(field, undefined);
     const built = load(this.#segment, { ...field, tolerant: true });
     const [plain, check] = [scriptField(field, built), this.#segment.failures(field)];
-    const isFirst = this.#fields.size === 0 && !this.#sources;
-    this.#sole = isFirst && !check && built && hasFewValues(built.column) ? built.column : undefined;
+    this.#sole = this.unread && !check && built && hasFewValues(built.column) ? built.column : undefined;
     return check ? { ...plain, column: undefined, count: (row) => (check(row), plain.count(row)) } : plain;
   }
 }

@@ -1,11 +1,12 @@
 import type { CompiledScript, Value } from '../script/compile.ts';
+import type { ContextCalls } from '../script/contexts.ts';
 import type { Segment } from '../segment/segment.ts';
 import { whilePinned } from '../threads/cache.ts';
 import type { Batch } from './batch.ts';
 import { NumberDecoder } from './entries.ts';
 import type { Listed } from './interned.ts';
 import { KeyResolver } from './keys.ts';
-import { scriptDocuments } from './script-documents.ts';
+import { scriptDocuments, type SegmentDocuments } from './script-documents.ts';
 import type { Values, ValuesContext } from './values.ts';
 
 /** A script about to run on a batch. */
@@ -21,6 +22,19 @@ export interface Runs {
 }
 
 export type Producer = (batch: Batch) => Runs | undefined;
+
+type Run = ContextCalls['value'];
+
+const MOST_REMEMBERED = 2 ** 16;
+
+/** Runs a script once for each distinct `_value`, for as long as it reads nothing else of a document. */
+function rememberingValues(run: Run, documents: SegmentDocuments): Run {
+  const results = new Map<unknown, Value>();
+  return (row, score, value) => {
+    if (!documents.unread || results.size > MOST_REMEMBERED) return run(row, score, value);
+    return results.get(value) ?? results.set(value, run(row, score, value)).get(value)!;
+  };
+}
 
 /** Runs an aggregation's script on each document or, given `inner`, on each of its values as a `wanted`. */
 export function valueScript(
@@ -65,8 +79,6 @@ function numbersOf(values: Values, whole: boolean): (batch: Batch) => Listed<num
     return { batch: entries, multi: entries.multi, values: whole ? numbers.map(Math.trunc) : numbers };
   };
 }
-
-const MOST_REMEMBERED = 2 ** 16;
 
 function textsOf(values: Values): (batch: Batch) => Listed<string> | undefined {
   const [keys, resolver, texts] = [values.keys(), new KeyResolver(), new Map<number, string>()];

@@ -149,11 +149,7 @@ function valueOrDefault(unit: Unit, node: Expression, wanted?: Type): Typed | un
     node.name === 'get' &&
     node.target.kind === 'call' &&
     node.target.name === 'field';
-  const args = isShort
-    ? node.args
-    : isLong
-      ? [...(node.target as ExpressionOf<'call'>).args, ...node.args]
-      : [];
+  const args = isShort ? node.args : isLong ? [...node.target.args, ...node.args] : [];
   if (args.length !== 2 || args.some(({ kind }) => kind !== 'literal')) return undefined;
   const bound = boundValue(unit, expression(unit, args[0]), node.at);
   // A field that every document has needs no default, and so keeps its type.

@@ -76,7 +76,8 @@ function userFunctions(unit: Unit, declarations: readonly FunctionDeclaration[])
   );
 }
 
-function main(unit: Unit, { body }: Program): { head: string; inside: string } {
+/** The script's own statements, which leave what they give in `result`, and the names of its variables. */
+function main(unit: Unit, { body }: Program): { head: string[]; code: string } {
   let prologue = '';
   const head = Object.entries(unit.context.variables).map(([name, type]) => {
     const code = unit.freshName();
@@ -87,10 +88,42 @@ function main(unit: Unit, { body }: Program): { head: string; inside: string } {
   });
   declareBound(unit);
   const returns = unit.assume(({ bareNumbers }) => bareNumbers) ? BARE : unit.context.returns;
-  return {
-    head: head.join(', '),
-    inside: functionBody(unit, returns, () => prologue + block(unit, body, true)),
-  };
+  const finish = (code: string) => `{ result = ${code}; break main; }`;
+  const inside = functionBody(unit, returns, () => prologue + block(unit, body, true), finish);
+  return { head, code: `let result; main: { ${unit.metered ? unit.call(startRun) : ''}; ${inside} }` };
+}
+
+/**
+ * The main statements stand in `fill`'s loop as well as in `run`. Called as a function they took three times as
+ * long, since V8 did not inline them and so boxed each result.
+ */
+function assemble(unit: Unit, functions: string[], { head, code }: ReturnType<typeof main>): string {
+  const given = (variable: string, array: string) => (unit.used.has(variable) ? `${array}[next]` : '0');
+  const perRow = ['rows[next]', given('_score', 'scores'), given('_value', 'values')];
+  const hoisted = `const [${unit.hoisted.map((_, position) => `h${position}`).join(', ')}] = hoisted;`;
+  return `'use strict';
+    const [${[...unit.constants.values()].join(', ')}] = constants;
+    return (fail, hoisted) => {
+      let at = 0;
+      ${hoisted}
+      ${functions.join('\n')}
+      function run(${head.join(', ')}) {
+        try { ${code} return result; } catch (error) { throw fail(error, at); }
+      }
+      function fill(results, rows, scores, values) {
+        ${hoisted}
+        try {
+          for (let next = 0; next < rows.length; next++) {
+            ${head.map((name, position) => `const ${name} = ${perRow[position]};`).join(' ')}
+            ${code}
+            ${unit.context.returns === 'def' ? "if (typeof result !== 'number') return next;" : ''}
+            results[next] = result;
+          }
+          return rows.length;
+        } catch (error) { throw fail(error, at); }
+      }
+      return { run, fill };
+    }; // ${generations++}`;
 }
 
 /** Checks a script and generates its JavaScript, for this binding and all that are like it. */
@@ -99,31 +132,11 @@ export function generate(program: Program, context: Context, binding: Binding): 
     unit.scoped(() => lambda(unit, node)),
   );
   const functions = userFunctions(unit, program.functions);
-  const { head, inside } = unit.scoped(() => main(unit, program));
-  const start = unit.metered ? unit.call(startRun) : '';
-  const given = (variable: string, array: string) => (unit.used.has(variable) ? `${array}[next]` : '0');
-  // `fill` is generated so that V8 compiles one loop for each script and inlines `main`.
-  const source = `'use strict';
-    const [${[...unit.constants.values()].join(', ')}] = constants;
-    return (fail, [${unit.hoisted.map((_, position) => `h${position}`).join(', ')}]) => {
-      let at = 0;
-      ${functions.join('\n')}
-      function main(${head}) { ${start}; ${inside} }
-      function run(${head}) {
-        try { return main(${head}); } catch (error) { throw fail(error, at); }
-      }
-      function fill(results, rows, scores, values) {
-        try {
-          for (let next = 0; next < rows.length; next++) {
-            const result = main(rows[next], ${given('_score', 'scores')}, ${given('_value', 'values')});
-            ${context.returns === 'def' ? "if (typeof result !== 'number') return next;" : ''}
-            results[next] = result;
-          }
-          return rows.length;
-        } catch (error) { throw fail(error, at); }
-      }
-      return { run, fill };
-    }; // ${generations++}`;
+  const source = assemble(
+    unit,
+    functions,
+    unit.scoped(() => main(unit, program)),
+  );
   const create = compileFunction(source, ['constants'])([...unit.constants.keys()]) as (
     fail: Fail,
     hoisted: unknown[],

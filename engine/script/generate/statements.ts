@@ -21,11 +21,16 @@ const zeroOf = (type: Type) => (isNumeric(type) ? '0' : type === 'boolean' ? 'fa
 export const step = (unit: Unit, at: number) => ((unit.metered = true), `${unit.callAt(at, spend, '1')};`);
 
 /** The inside of a function. Its last statement gives its result, with or without `return`. */
-export function functionBody(unit: Unit, returns: Type, generate: () => string): string {
+export function functionBody(
+  unit: Unit,
+  returns: Type,
+  generate: () => string,
+  finish = (code: string) => `return ${code};`,
+): string {
   const outer = unit.frame;
-  unit.frame = { returns, temporaries: ['t'], loops: 0 };
+  unit.frame = { returns, finish, temporaries: ['t'], loops: 0 };
   const body = generate();
-  const code = `let ${unit.frame.temporaries.join(', ')};\n${body}\nreturn ${zeroOf(returns)};`;
+  const code = `let ${unit.frame.temporaries.join(', ')};\n${body}\n${finish(zeroOf(returns))}`;
   unit.frame = outer;
   return code;
 }
@@ -94,7 +99,7 @@ function expressionStatement(unit: Unit, node: Expression, last: boolean): strin
   const { returns } = unit.frame;
   const value = expression(unit, node, returns);
   if (last && returns !== 'void' && value.type !== 'void')
-    return `return ${convert(unit, value, returns, node.at)};`;
+    return unit.frame.finish(convert(unit, value, returns, node.at));
   if (!last && !HAS_EFFECT.includes(node.kind))
     throw new CompileFault('the result of this is not used', node.at);
   return `${value.code};`;
@@ -104,9 +109,9 @@ function result(unit: Unit, { value, at }: StatementOf<'return'>): string {
   const { returns } = unit.frame;
   if (!value) {
     if (isPrimitive(returns)) throw new CompileFault(`this must return a [${returns}]`, at);
-    return 'return null;';
+    return unit.frame.finish('null');
   }
-  return `return ${expressionAs(unit, value, returns === 'void' ? 'def' : returns)};`;
+  return unit.frame.finish(expressionAs(unit, value, returns === 'void' ? 'def' : returns));
 }
 
 /** Declares a variable with its first value. A `def` that never changes keeps that value's type. */

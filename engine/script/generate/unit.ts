@@ -46,6 +46,8 @@ export interface UserFunction {
 /** A function or lambda that is being generated. */
 export interface Frame {
   readonly returns: Type;
+  /** The statement that ends it with a result. */
+  readonly finish: (code: string) => string;
   readonly temporaries: string[];
   loops: number;
 }
@@ -73,7 +75,7 @@ export class Unit {
   /** Whether a run can take long enough for its steps to be counted. */
   metered = false;
   depth = 0;
-  frame: Frame = { returns: 'void', temporaries: [], loops: 0 };
+  frame: Frame = { returns: 'void', finish: String, temporaries: [], loops: 0 };
   #scopes: Map<string, Typed>[] = [];
   #names = 0;
 

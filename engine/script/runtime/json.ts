@@ -66,7 +66,7 @@ export function toBareNumber(value: Value | bigint): Long | undefined {
 
 /** The values in a result that is a list, a set or an array. */
 export function itemsOfResult(result: Value): readonly Value[] | undefined {
-  if (typeof result !== 'object') return undefined;
+  if (typeof result !== 'object' || result instanceof Boxed) return undefined;
   if (Array.isArray(result)) return result;
   return result instanceof MapView || result instanceof JavaArray ? result.toList() : undefined;
 }

@@ -40,8 +40,9 @@ export const UNITS = {
 
 /** Milliseconds, and then nanoseconds from 0 to 999,999. On its own it is a `Duration`. */
 export class TimeAmount {
-  readonly millis: number;
-  readonly nanos: number;
+  // Only declared, for speed: see `Boxed`.
+  declare readonly millis: number;
+  declare readonly nanos: number;
 
   constructor(millis: number, nanos = 0) {
     this.millis = nanos === 0 ? millis + 0 : millis + Math.floor(nanos / NANOS_IN_MILLI);
@@ -104,8 +105,8 @@ export type MomentClass = 'ZonedDateTime' | 'Instant' | 'LocalDateTime' | 'Local
 
 /** Any of Java's dates and times. Those with no zone are held as if they were in UTC. */
 export class Moment extends TimeAmount implements JavaObject {
-  readonly javaClass: MomentClass;
-  readonly zone: Zone;
+  declare readonly javaClass: MomentClass;
+  declare readonly zone: Zone;
 
   constructor(javaClass: MomentClass, millis: number, nanos = 0, zone = UTC) {
     super(millis, nanos);

@@ -37,8 +37,9 @@ export const WRAPPERS: Readonly<Record<Type, string>> = {
 
 /** A number with its type, since `7 / 2` and `7.0 / 2` differ. */
 export class Boxed implements JavaObject {
-  readonly type: Type;
-  readonly value: Long;
+  // Only declared, because a class field is first set to undefined, which doubles the cost of making one.
+  declare readonly type: Type;
+  declare readonly value: Long;
 
   constructor(type: Type, value: Long) {
     this.type = type;
