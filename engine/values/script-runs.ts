@@ -47,11 +47,10 @@ export function valueScript(
   const runnerFor = whilePinned((segment: Segment) => {
     const documents = scriptDocuments(segment, context.nestedPath);
     const runner = script.runner({ documents, valueType, bareNumbers: wanted !== 'String' });
-    const run = runner.run as (row: number, score: number, value: unknown) => Value;
-    return {
-      fill: runner.fill,
-      run: script.varies ? run : documents.remembering((row) => run(row, 0, null)),
-    };
+    const [run, fill] = [runner.run as Run, runner.fill];
+    if (script.varies) return { run, fill };
+    if (valueType === 'String') return { run: rememberingValues(run, documents), fill };
+    return { run: inner ? run : documents.remembering((row) => run(row, 0, null)), fill };
   });
   const list = inner && (valueType === 'String' ? textsOf(inner) : numbersOf(inner, wanted === 'long'));
   return (whole) => {
