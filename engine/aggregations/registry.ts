@@ -1,6 +1,12 @@
+import { adjacencyMatrix } from './bucket/adjacency-matrix.ts';
 import { dateHistogram } from './bucket/date-histogram.ts';
+import { dateRange } from './bucket/date-range.ts';
 import { filter } from './bucket/filter.ts';
+import { filters } from './bucket/filters.ts';
+import { global } from './bucket/global.ts';
 import { histogram } from './bucket/histogram.ts';
+import { missing } from './bucket/missing.ts';
+import { nested, reverseNested } from './bucket/nested.ts';
 import { range } from './bucket/range.ts';
 import { terms } from './bucket/terms.ts';
 import type { Registry } from './framework/parse.ts';
@@ -37,7 +43,14 @@ export const AGGREGATIONS: Registry = {
   histogram,
   date_histogram: dateHistogram,
   range,
+  date_range: dateRange,
   filter,
+  filters,
+  adjacency_matrix: adjacencyMatrix,
+  missing,
+  global,
+  nested,
+  reverse_nested: reverseNested,
 
   // Metrics
   min,

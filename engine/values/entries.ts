@@ -16,7 +16,7 @@ export interface Entries extends Batch {
   readonly column: Column | undefined;
 }
 
-const countValues = kernel((docs: Int32Array, offsets: Int32Array) => {
+export const countValues = kernel((docs: Int32Array, offsets: Int32Array) => {
   let count = 0;
   for (let at = 0; at < docs.length; at++) count += offsets[docs[at] + 1] - offsets[docs[at]];
   return count;

@@ -47,6 +47,8 @@ export interface Surroundings extends ValuesContext {
   readonly pass: Pass;
   /** The search's own query. */
   readonly query: Query;
+  /** Among nested rows: scores a batch of whole documents. */
+  readonly documentScores?: ValuesContext['scores'];
   /** How many rows the segments have at `nestedPath`. */
   readonly rows: number;
   /** About how many owners it may meet. A guide for choosing a layout, not a bound. */
