@@ -20,7 +20,7 @@ export interface ValuesContext {
   /** Where in the request the values are named, for a script's errors. */
   readonly node?: { readonly path: RequestPath };
   /** The query's score for each of the batch's documents, valid until the next call. */
-  scores(batch: Batch): Float32Array;
+  readonly scores: (batch: Batch) => Float32Array;
 }
 
 /** A whole value: a string, or a number with all its digits. A `date_nanos` is its epoch nanoseconds. */

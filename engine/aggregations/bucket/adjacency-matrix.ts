@@ -37,12 +37,10 @@ export const adjacencyMatrix = defineAggregation({
     const buckets = new Buckets(context, { width: count * count });
     const cells = queries
       .flatMap(([name], a) =>
-        queries
-          .slice(a)
-          .map(([other], step) => ({
-            key: a * count + a + step,
-            label: step === 0 ? name : name + separator + other,
-          })),
+        queries.slice(a).map(([other], step) => ({
+          key: a * count + a + step,
+          label: step === 0 ? name : name + separator + other,
+        })),
       )
       .sort((a, b) => compareValues(a.label, b.label));
     return buckets.collector({
