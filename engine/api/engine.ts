@@ -52,7 +52,11 @@ export function openEngine(options: EngineOptions): Engine {
     const body = EngineError.from(error).toBody();
     return Response.json(body, { status: body.status, headers: EVERY_ANSWER });
   });
-  const clusters = withClusters(async (request) => app.fetch(modernized(request)), host, options.keychain);
+  async function local(request: Request): Promise<Response> {
+    host.wake();
+    return app.fetch(modernized(request));
+  }
+  const clusters = withClusters(local, host, options.keychain);
   return {
     fetch: clusters.fetch,
     registerFile: (path, name) => files.register(path, name),

@@ -44,6 +44,7 @@ export class Host {
   readonly upkeep: Upkeep;
   readonly committer: Committer;
   readonly #merger: Pool<ReaderTasks>;
+  #tidied?: Promise<void>;
   readonly #cancellers = new Map<AbortController, string | undefined>();
 
   constructor(options: EngineOptions) {
@@ -105,17 +106,23 @@ export class Host {
       respond(await (this.writer as unknown as Answerer).run(task, await rawCall(context)));
   }
 
+  /** Call before each request. The first also has a reader tidy the folder, whose faults the request will report. */
+  wake(): void {
+    this.#tidied ??= this.upkeep.tidy().catch(() => {});
+  }
+
   /** Removes an index that the catalogue no longer lists, once no thread reads it. */
   async removeFiles(index: ListedIndex): Promise<void> {
     this.upkeep.forget(index);
     await Promise.all(
       [this.readers, this.#merger].map((pool) => pool.runEverywhere('closeFiles', index.path)),
     );
-    await this.writer.run('removeIndexFiles', index.path);
+    await this.writer.run('removeIndexFiles', index.uuid);
   }
 
   async close(): Promise<void> {
     for (const canceller of this.#cancellers.keys()) canceller.abort();
+    await this.#tidied;
     await this.upkeep.close();
     // The writer lets go last, since only it can fold the journals back into the files.
     await this.readers.runEverywhere('closeFiles', undefined);

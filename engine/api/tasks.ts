@@ -1,6 +1,7 @@
 import { closeCatalogue } from '../indices/catalogue.ts';
 import { garbageTasks } from '../indices/garbage.ts';
-import { refresh, removeIndexFiles } from '../indices/lifecycle.ts';
+import { removeIndexFiles, tidyFolder } from '../indices/leftovers.ts';
+import { refresh } from '../indices/lifecycle.ts';
 import { mergeTasks } from '../indices/merges.ts';
 import { stagingTasks } from '../indices/staging.ts';
 import { closeWritable } from '../indices/writable.ts';
@@ -36,6 +37,7 @@ export const readerTasks = {
   arrive: (_nothing: undefined) => {},
   mergeSegments: (sources: IndexSnapshot) => mergeSegments(new IndexReader(sources).segments),
   cat,
+  tidyFolder: (_nothing: undefined) => tidyFolder(),
   preparePortion,
   ...byQueryBeginnings,
   ...writePreparations,

@@ -62,6 +62,12 @@ export class Upkeep {
     await this.#sweepNow(index);
   }
 
+  /** Clears away what a killed process left. */
+  async tidy(): Promise<void> {
+    for (const index of await this.#pools.readers.run('tidyFolder', undefined))
+      this.#sweepSoon(this.#tend(index));
+  }
+
   forget({ uuid }: ListedIndex): void {
     clearTimeout(this.#tended.get(uuid)?.sweep?.timer);
     this.#tended.delete(uuid);
@@ -127,22 +133,26 @@ export class Upkeep {
     const { index, busy, garbage: ripe } = tended;
     Object.assign(tended, { sweep: undefined, busy: false, garbage: [] });
     await this.#remove(index, ripe);
-    const { garbage, refreshAt } = await writer.run('findGarbage', index);
-    // What is left straight after a removal is pinned, and its release will call for a sweep.
-    if (busy || ripe.length === 0) tended.garbage = garbage;
-    if (busy || tended.garbage.length > 0) return this.#sweepSoon(tended);
-    if (refreshAt !== undefined) this.#sweepSoon(tended, refreshAt - Date.now());
+    const { garbage, dueAt } = await this.#find(index);
+    tended.garbage = garbage;
+    if (busy || garbage.length > 0) return this.#sweepSoon(tended);
+    this.#sweepSoon(tended, dueAt - Date.now());
     while (!tended.busy && (await writer.run('shrinkIndex', index)));
     if (!tended.busy) await writer.run('restIndex', index);
   }
 
   async #sweepNow(index: ListedIndex): Promise<void> {
     const { writer } = this.#pools;
-    await this.#remove(index, (await writer.run('findGarbage', index)).garbage);
+    await this.#remove(index, (await this.#find(index)).garbage);
     while (await writer.run('shrinkIndex', index));
     if (!this.#closed) this.#sweepSoon(this.#tend(index));
   }
 
+  #find(index: ListedIndex) {
+    return this.#pools.writer.run('findGarbage', { index, pinned: this.pins.snapshotsOf(index.uuid) });
+  }
+
+  /** A search that began before the garbage was found may still read it, or have pinned it since. */
   async #remove(index: ListedIndex, garbage: readonly Garbage[]): Promise<void> {
     if (garbage.length === 0) return;
     await this.#pools.readers.runEverywhere('arrive', undefined);

@@ -1,4 +1,3 @@
-import { renameSync } from 'node:fs';
 import { EngineError } from '../protocol/errors.ts';
 import type { ImportReport } from '../protocol/imports.ts';
 import type { BuiltSegment } from '../segment/builder.ts';
@@ -6,10 +5,13 @@ import { compileDefinition } from '../segment/index-files.ts';
 import { definitionBlob, INDEX_BLOBS, REPORT } from '../segment/names.ts';
 import { jsonToBlob, type IndexDefinition, type SegmentEntry } from '../segment/snapshot.ts';
 import { BlobFile } from '../storage/blob-file.ts';
-import { removeDatabase, syncToDisk } from '../storage/database.ts';
+import { syncToDisk } from '../storage/database.ts';
+import { WriteLock } from '../storage/lock.ts';
 import { catalogue, type ListedIndex } from './catalogue.ts';
+import { removeIndexFiles } from './leftovers.ts';
 import { writeManifest } from './manifest.ts';
 import { checkName } from './names.ts';
+import { lockPath } from './writable.ts';
 
 export interface Publication {
   readonly definition: IndexDefinition;
@@ -19,12 +21,7 @@ export interface Publication {
 }
 
 function refuseAlias(name: string): void {
-  if (
-    !catalogue()
-      .aliases()
-      .some(({ alias }) => alias === name)
-  )
-    return;
+  if (!catalogue().hasAlias(name)) return;
   throw new EngineError(
     400,
     'invalid_index_name_exception',
@@ -41,16 +38,27 @@ export function refuseExisting(name: string): void {
 export class IndexBuild {
   readonly uuid = crypto.randomUUID();
   readonly #name: string;
-  /** Holds the process id, by which a later start knows an abandoned build. */
-  readonly #path: string;
+  /** Tells a later start that this build is not abandoned. */
+  readonly #lock: WriteLock;
   readonly #file: BlobFile;
   readonly #segments = new Map<number, Pick<SegmentEntry, 'rows' | 'shard' | 'widest'>>();
+
+  #published = false;
 
   constructor(name: string) {
     checkName('index', name);
     this.#name = name;
-    this.#path = `${catalogue().pathOf(this.uuid)}.${process.pid}.building`;
-    this.#file = new BlobFile(this.#path, `index [${name}]`, 'build');
+    const [path, subject] = [catalogue().pathOf(this.uuid), `index [${name}]`];
+    let lock: WriteLock | undefined;
+    try {
+      this.#lock = lock = new WriteLock(lockPath(path), subject);
+      catalogue().setUnlisted(this.uuid, true);
+      this.#file = new BlobFile(path, subject, 'build');
+    } catch (error) {
+      lock?.release();
+      removeIndexFiles(this.uuid);
+      throw error;
+    }
   }
 
   /** Stores the segment that stands at `position`, from 0, in place of any that was stored there before. */
@@ -82,19 +90,24 @@ export class IndexBuild {
       nextSeqNo,
     });
     this.#file.seal();
-    return catalogue().records.transaction(() => {
+    syncToDisk(catalogue().indicesFolder);
+    const replaced = catalogue().records.transaction(() => {
       (replace ? refuseAlias : refuseExisting)(this.#name);
-      const replaced = catalogue().find(this.#name);
-      renameSync(this.#path, catalogue().pathOf(this.uuid));
-      syncToDisk(catalogue().indicesFolder);
+      const old = catalogue().find(this.#name);
+      if (old) catalogue().setUnlisted(old.uuid, true);
+      catalogue().setUnlisted(this.uuid, false);
       catalogue().add(this.#name, this.uuid);
-      return replaced;
+      return old;
     });
+    this.#published = true;
+    this.#lock.release();
+    return replaced;
   }
 
   abandon(): void {
+    if (this.#published) return;
     this.#file.close();
-    removeDatabase(this.#path);
-    if (catalogue().find(this.#name)?.uuid !== this.uuid) removeDatabase(catalogue().pathOf(this.uuid));
+    this.#lock.release();
+    removeIndexFiles(this.uuid);
   }
 }

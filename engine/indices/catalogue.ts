@@ -10,6 +10,7 @@ import { readManifest, searchableSegments } from './manifest.ts';
 import { chooseOne, noSuchIndex, resolveNames, type Alias, type IndexListOptions } from './names.ts';
 
 const INDEX = 'index';
+const UNLISTED = 'unlisted';
 const ALIASES = ['aliases', 'all'] as const;
 
 export interface ListedIndex {
@@ -83,6 +84,10 @@ export class Catalogue {
     return (this.records.get(...ALIASES) ?? []) as unknown as Alias[];
   }
 
+  hasAlias(name: string): boolean {
+    return this.aliases().some(({ alias }) => alias === name);
+  }
+
   setAliases(aliases: readonly Alias[]): void {
     this.records.put(...ALIASES, aliases as unknown as Json);
   }
@@ -109,7 +114,24 @@ export class Catalogue {
 
   /** The indices that a request names, as searches see them now. */
   snapshots(expression = '*', options: IndexListOptions = {}): IndexSnapshot[] {
-    return this.resolve(expression, options).map(snapshotOf);
+    const indices = this.resolve(expression, options);
+    try {
+      return indices.map(snapshotOf);
+    } catch (error) {
+      // Another process may have deleted or replaced one this very moment.
+      if (indices.every(({ name, uuid }) => this.find(name)?.uuid === uuid)) throw error;
+      return this.snapshots(expression, options);
+    }
+  }
+
+  /** The uuids of files that are still being built, or that are to be removed. */
+  unlisted(): string[] {
+    return this.records.list(UNLISTED).map(({ id }) => id);
+  }
+
+  setUnlisted(uuid: string, isUnlisted: boolean): void {
+    if (isUnlisted) this.records.put(UNLISTED, uuid, true);
+    else this.records.remove(UNLISTED, uuid);
   }
 
   add(name: string, uuid: string): void {

@@ -1,6 +1,7 @@
 import type { Outline } from '../mapping/outline.ts';
 import type { BuiltSegment } from '../segment/builder.ts';
 import type { ListedIndex } from './catalogue.ts';
+import type { Deletion } from './tombstones.ts';
 
 /** What a batch of writes does to one shard. Its sequence numbers count from 0 until it is committed. */
 export interface ShardChange {
@@ -27,8 +28,8 @@ export interface IndexChange {
   /** The whole mapping, if the batch added to it. */
   readonly outline?: Outline;
   readonly shards: readonly ShardChange[];
-  /** The version of each delete, by `documentKey`. */
-  readonly tombstones: ReadonlyMap<string, number>;
+  /** By `documentKey`. */
+  readonly deletions: ReadonlyMap<string, Deletion>;
 }
 
 export const documentKey = (shard: number, id: string) => `${shard}/${id}`;

@@ -6,11 +6,11 @@ import { ID } from '../segment/names.ts';
 import type { IndexReader } from '../segment/reader.ts';
 import type { Segment } from '../segment/segment.ts';
 import type { SegmentEntry } from '../segment/snapshot.ts';
-import type { IndexChange } from './change.ts';
-import { withSegments } from './manifest.ts';
+import { documentKey, type IndexChange } from './change.ts';
+import { withSegments, type Manifest } from './manifest.ts';
 import { mergeSmall } from './merges.ts';
 import { refreshMillis } from './settings.ts';
-import { storeTombstones } from './tombstones.ts';
+import { findTombstone, keptTombstones, storeTombstones } from './tombstones.ts';
 import { writable } from './writable.ts';
 
 /** How one change fared: the first sequence number of each shard, or why nothing was stored. */
@@ -18,28 +18,39 @@ export type Committed =
   | { readonly firstSeqNos: ReadonlyMap<number, number> }
   | { readonly failure: ErrorBody };
 
-/** The rows that a change deletes. Undefined if another write has come between, and it must be worked out again. */
-function rowsToDelete(
-  { basis, outline, shards }: IndexChange,
-  reader: IndexReader,
-): Map<Segment, number[]> | undefined {
-  const redefined = reader.snapshot.definition !== basis.definition;
-  if (redefined && outline && !isDeepStrictEqual(outline, reader.mapping.outline)) return undefined;
-  const all = new DocumentLookup(reader.segments);
+/** Whether a write since the change was worked out has touched an id that the change took for absent. */
+function isOvertaken({ basis, shards }: IndexChange, reader: IndexReader, manifest: Manifest): boolean {
   const newer = reader.segments.filter(
     (segment) => segment.directory.has(ID) && seqNoOf(segment, segment.rows - 1) >= basis.nextSeqNo,
   );
-  const since = new DocumentLookup(newer);
+  const minutes = keptTombstones(manifest).filter(({ after }) => after >= basis.nextSeqNo);
+  if (newer.length + minutes.length === 0) return false;
+  const [lookup, { blobs }] = [new DocumentLookup(newer), reader.files];
+  const isDeleted = (id: string, shard: number) =>
+    minutes.length > 0 &&
+    (findTombstone(blobs, minutes, documentKey(shard, id))?.after ?? -1) >= basis.nextSeqNo;
+  return shards.some(({ shard, absent }) =>
+    (JSON.parse(absent) as string[]).some((id) => lookup.byId(id, shard) || isDeleted(id, shard)),
+  );
+}
+
+/** The rows that a change deletes. Undefined if another write has come between, and it must be worked out again. */
+function rowsToDelete(
+  change: IndexChange,
+  reader: IndexReader,
+  manifest: Manifest,
+): Map<Segment, number[]> | undefined {
+  const { basis, outline, shards } = change;
+  const redefined = manifest.definition !== basis.definition;
+  if (redefined && outline && !isDeepStrictEqual(outline, reader.mapping.outline)) return undefined;
+  if (isOvertaken(change, reader, manifest)) return undefined;
+  const lookup = new DocumentLookup(reader.segments);
   const rows = new Map<Segment, number[]>();
-  for (const { shard, absent, replaced } of shards) {
-    if (newer.length > 0 && (JSON.parse(absent) as string[]).some((id) => since.byId(id, shard)))
-      return undefined;
-    for (const seqNo of replaced) {
-      const found = all.bySeqNo(seqNo);
-      if (!found) return undefined;
-      if (!rows.has(found.segment)) rows.set(found.segment, []);
-      rows.get(found.segment)!.push(found.row);
-    }
+  for (const seqNo of shards.flatMap(({ replaced }) => [...replaced])) {
+    const found = lookup.bySeqNo(seqNo);
+    if (!found) return undefined;
+    if (!rows.has(found.segment)) rows.set(found.segment, []);
+    rows.get(found.segment)!.push(found.row);
   }
   return rows;
 }
@@ -75,7 +86,7 @@ function store(
       firstSeqNos.set(shard, nextSeqNo);
       nextSeqNo += writes;
     }
-    const tombstones = storeTombstones(index.file, manifest, change.tombstones);
+    const tombstones = storeTombstones(index.file, manifest, change.deletions);
     const hidden = refresh ? 0 : refreshMillis(reader.settings);
     return { ...withSegments(manifest, segments, hidden), definition, nextSegment, nextSeqNo, tombstones };
   });
@@ -97,8 +108,10 @@ function attempt<Result>(work: () => Result): Result | { readonly failure: Error
 export function commitChanges(changes: readonly IndexChange[], refresh: boolean): Committed[] | undefined {
   const checks = changes.map((change) =>
     attempt(() => {
-      const reader = writable(change.index).reader();
-      return { reader, deletes: rowsToDelete(change, reader) };
+      const index = writable(change.index);
+      const { manifest } = index;
+      const reader = index.reader(manifest);
+      return { reader, deletes: rowsToDelete(change, reader, manifest) };
     }),
   );
   if (checks.some((check) => 'reader' in check && !check.deletes)) return undefined;

@@ -8,8 +8,9 @@ import { routingOf, seqNoOf, seqNoOfGeneratedId, versionOf } from '../segment/id
 import { liveBlob, SEQ_NO, VERSION } from '../segment/names.ts';
 import type { ListedIndex } from './catalogue.ts';
 import { documentKey, type IndexChange, type ShardChange } from './change.ts';
+import type { TombstoneMinute } from './manifest.ts';
 import { RealtimeIndex } from './realtime.ts';
-import { deletedVersion, keptTombstones } from './tombstones.ts';
+import { findTombstone, keptTombstones, type Deletion } from './tombstones.ts';
 import { liveWithout } from './writable.ts';
 
 export const PRIMARY_TERM = 1;
@@ -39,6 +40,8 @@ export interface Latest {
     readonly source: () => JsonObject | undefined;
   };
 }
+
+const NEVER_WRITTEN: Latest = { version: 0 };
 
 class ShardDraft {
   readonly builder = new SegmentBuilder();
@@ -111,8 +114,8 @@ export class IndexDraft {
   readonly index: RealtimeIndex;
   readonly #mapping: GrowingMapping;
   readonly #shards = new Map<number, ShardDraft>();
-  readonly #tombstones = new Map<string, number>();
-  readonly #tombstoneMinutes: readonly number[];
+  readonly #deletions = new Map<string, Deletion>();
+  readonly #tombstoneMinutes: readonly TombstoneMinute[];
   readonly #reserved: readonly string[];
   /** A parent in a join stores its own id, which therefore cannot wait for the commit. */
   readonly #needsIds: boolean;
@@ -143,11 +146,9 @@ export class IndexDraft {
     if (drafted) return drafted;
     const found = this.index.lookup.byId(id, shard);
     if (!found) {
-      const minutes = this.#tombstoneMinutes;
-      return {
-        version:
-          minutes.length && deletedVersion(this.index.reader.files.blobs, minutes, documentKey(shard, id)),
-      };
+      if (this.#tombstoneMinutes.length === 0) return NEVER_WRITTEN;
+      const { blobs } = this.index.reader.files;
+      return findTombstone(blobs, this.#tombstoneMinutes, documentKey(shard, id)) ?? NEVER_WRITTEN;
     }
     const { segment, row } = found;
     const document = {
@@ -171,7 +172,7 @@ export class IndexDraft {
     }
     if (id !== undefined) this.#checkId(id);
     const shard = this.index.shardOf(id ?? String(this.#unrouted++), routing);
-    const latest = id === undefined ? { version: 0 } : this.latest(id, routing);
+    const latest = id === undefined ? NEVER_WRITTEN : this.latest(id, routing);
     if (onlyNew && latest.document)
       throw conflict(id!, `document already exists (current version [${latest.version}])`);
     const version = nextVersion(id ?? '', latest, options);
@@ -197,7 +198,7 @@ export class IndexDraft {
     const version = nextVersion(id, latest, options);
     const draft = this.#shard(shard);
     draft.supersede(id, latest, { version });
-    this.#tombstones.set(documentKey(shard, id), version);
+    this.#deletions.set(documentKey(shard, id), { version, isExternal: options.version !== undefined });
     return { result: latest.document ? 'deleted' : 'not_found', id, version, seqNo: draft.writes++, shard };
   }
 
@@ -210,7 +211,7 @@ export class IndexDraft {
       shards: [...this.#shards]
         .filter(([, { writes }]) => writes > 0)
         .map(([shard, draft]) => draft.finish(shard)),
-      tombstones: this.#tombstones,
+      deletions: this.#deletions,
     };
   }
 

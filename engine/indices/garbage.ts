@@ -4,7 +4,7 @@ import { definitionBlob, INDEX_BLOBS, liveBlob } from '../segment/names.ts';
 import type { IndexSnapshot } from '../segment/snapshot.ts';
 import type { ListedIndex } from './catalogue.ts';
 import { withSegments } from './manifest.ts';
-import { keptTombstones } from './tombstones.ts';
+import { keptTombstones, MINUTE } from './tombstones.ts';
 import { closeWritable, writable } from './writable.ts';
 
 /** One blob or, with no name, a whole segment. */
@@ -30,21 +30,31 @@ function usedBy(states: readonly State[]): (garbage: Garbage) => boolean {
 
 /** The writer's part in giving space back. Between finding and removing, the host waits for running searches. */
 export const garbageTasks = {
-  /** What no new search can read, and when a periodic refresh will next add to that. */
-  findGarbage(listed: ListedIndex): { garbage: Garbage[]; refreshAt?: number } {
+  /** What no pin holds and no new search can read, and the time by which there will be more. */
+  findGarbage({ index: listed, pinned }: { index: ListedIndex; pinned: readonly State[] }): {
+    garbage: Garbage[];
+    dueAt: number;
+  } {
     const index = writable(listed, 0);
     let { manifest } = index;
     if (manifest.stale && manifest.stale.until <= Date.now()) {
       manifest = index.commit((current) => withSegments(current, current.segments, 0));
     }
-    const isUsed = usedBy([manifest, { ...manifest, segments: manifest.stale?.segments ?? [] }]);
-    const kept = new Set([INDEX_BLOBS, ...index.staged, ...keptTombstones(manifest)]);
+    const isUsed = usedBy([...pinned, manifest, { ...manifest, segments: manifest.stale?.segments ?? [] }]);
+    const tombstones = keptTombstones(manifest).map(({ segment }) => segment);
+    const kept = new Set([INDEX_BLOBS, ...index.staged, ...tombstones]);
     const garbage = index.file.segments().flatMap((segment): Garbage[] => {
       if (!kept.has(segment) && !isUsed({ segment })) return [{ segment }];
       const names = segment < 0 ? [] : index.file.names(segment).filter((name) => VERSIONED.test(name));
       return names.map((name) => ({ segment, name })).filter((blob) => !isUsed(blob));
     });
-    return { garbage, refreshAt: manifest.stale?.until };
+    return {
+      garbage,
+      dueAt: Math.min(
+        manifest.stale?.until ?? Infinity,
+        tombstones.length > 0 ? Date.now() + MINUTE : Infinity,
+      ),
+    };
   },
 
   removeGarbage(input: { index: ListedIndex; garbage: readonly Garbage[]; pinned: readonly State[] }): void {

@@ -1,13 +1,13 @@
 import { EMPTY_OUTLINE } from '../mapping/outline.ts';
 import { EngineError } from '../protocol/errors.ts';
-import { compileDefinition, derivedPath, indexFiles } from '../segment/index-files.ts';
+import { compileDefinition, indexFiles } from '../segment/index-files.ts';
 import type { IndexDefinition } from '../segment/snapshot.ts';
-import { removeDatabase } from '../storage/database.ts';
+
 import { IndexBuild, refuseExisting } from './builds.ts';
 import { catalogue, type ListedIndex } from './catalogue.ts';
 import { readManifest, withSegments } from './manifest.ts';
 import { refreshMillis } from './settings.ts';
-import { closeWritable, lockPath, writable } from './writable.ts';
+import { writable } from './writable.ts';
 
 /** Any thread may create an index, since nobody sees its file until it is whole. */
 export function createIndex(name: string, definition: IndexDefinition): void {
@@ -23,24 +23,12 @@ export function createIndex(name: string, definition: IndexDefinition): void {
 }
 
 export function createIndexIfMissing(name: string): void {
-  if (
-    catalogue().find(name) ||
-    catalogue()
-      .aliases()
-      .some(({ alias }) => alias === name)
-  )
-    return;
+  if (catalogue().find(name) || catalogue().hasAlias(name)) return;
   try {
     createIndex(name, { settings: {}, outline: EMPTY_OUTLINE });
   } catch (error) {
     if (!(error instanceof EngineError) || error.type !== 'resource_already_exists_exception') throw error;
   }
-}
-
-/** Removes the files of an index that the catalogue no longer lists. */
-export function removeIndexFiles(path: string): void {
-  closeWritable(path);
-  for (const file of [derivedPath(path), path, lockPath(path)]) removeDatabase(file);
 }
 
 /** Changes the definition of each index, or of none if one would not be valid. */
@@ -69,9 +57,10 @@ export function refresh(listed: ListedIndex): void {
     writable(listed).commit((manifest) => withSegments(manifest, manifest.segments, 0));
 }
 
-export function unlistIndex({ name }: ListedIndex): void {
+export function unlistIndex({ name, uuid }: ListedIndex): void {
   catalogue().records.transaction(() => {
     catalogue().remove(name);
+    catalogue().setUnlisted(uuid, true);
     catalogue().setAliases(
       catalogue()
         .aliases()

@@ -2,6 +2,13 @@ import { INDEX_BLOBS, MANIFEST } from '../segment/names.ts';
 import { jsonFromBlob, jsonToBlob, type SegmentEntry } from '../segment/snapshot.ts';
 import type { BlobFile } from '../storage/blob-file.ts';
 
+/** Where the versions of one minute's deleted documents stand, and the `after` of the last. */
+export interface TombstoneMinute {
+  readonly segment: number;
+  readonly count: number;
+  readonly after: number;
+}
+
 /** The one blob of an index that changes. Replacing it commits a write, a refresh or a merge. */
 export interface Manifest {
   /** Names the blob that holds the `IndexDefinition`. */
@@ -10,8 +17,8 @@ export interface Manifest {
   readonly segments: readonly SegmentEntry[];
   /** Present while some writes await a refresh: what searches see instead, and until when (epoch milliseconds). */
   readonly stale?: { readonly segments: readonly SegmentEntry[]; readonly until: number };
-  /** The segment numbers under which the versions of deleted documents stand, newest first. */
-  readonly tombstones?: readonly number[];
+  /** Newest first. */
+  readonly tombstones?: readonly TombstoneMinute[];
   readonly nextSegment: number;
   readonly nextSeqNo: number;
 }

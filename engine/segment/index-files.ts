@@ -4,6 +4,7 @@ import { Mapping } from '../mapping/mapping.ts';
 import { EngineError } from '../protocol/errors.ts';
 import type { JsonObject } from '../protocol/json.ts';
 import { BlobFile } from '../storage/blob-file.ts';
+import { removeDatabase } from '../storage/database.ts';
 import type { Directory } from './builder.ts';
 import { definitionBlob, DIRECTORY, INDEX_BLOBS, liveBlob, MANIFEST } from './names.ts';
 import { jsonFromBlob, type IndexDefinition, SNAPSHOT_LOST, type IndexSnapshot } from './snapshot.ts';
@@ -74,8 +75,19 @@ export class IndexFiles {
     try {
       return work((this.#derived ??= new BlobFile(derivedPath(this.#path), this.blobs.subject, 'scratch')));
     } catch (error) {
-      if (error instanceof EngineError || (error as NodeJS.ErrnoException).syscall) return undefined;
-      throw error;
+      if (!(error instanceof EngineError)) throw error;
+      if (error.type === 'corrupt_index_exception') this.#discardDerived();
+      return undefined;
+    }
+  }
+
+  #discardDerived(): void {
+    this.#derived?.close();
+    this.#derived = undefined;
+    try {
+      removeDatabase(derivedPath(this.#path));
+    } catch {
+      // Then searches go on without it.
     }
   }
 

@@ -47,6 +47,7 @@ function checksum(segment: number, name: string, bytes: Uint8Array): number {
 /** One SQLite file of checksummed blobs, each named within a segment. */
 export class BlobFile {
   readonly subject: string;
+  readonly #mode: BlobFileMode;
   readonly #database: Database;
   readonly #statements = new Map<string, Statement>();
 
@@ -55,10 +56,12 @@ export class BlobFile {
     if (creates) createPrivateFile(path, subject);
     const database = openDatabase(path, subject, { readonly: mode === 'read' });
     this.subject = subject;
+    this.#mode = mode;
     this.#database = database;
     try {
       explained(subject, () => {
-        const isNew = creates && formatVersion(database) === 0;
+        const isNew = formatVersion(database) === 0;
+        if (isNew && !creates) throw damaged(subject, 'its file is empty');
         if (isNew) database.exec('PRAGMA page_size = 65536; PRAGMA auto_vacuum = INCREMENTAL;');
         // Columns are cached above this layer, so SQLite's own cache need hold only the b-tree.
         database.unsafeMode(mode === 'build').exec(`PRAGMA cache_size = -2048; ${SETTINGS[mode]}`);
@@ -136,10 +139,21 @@ export class BlobFile {
     explained(this.subject, () => this.#database.pragma('journal_mode = WAL'));
     this.close();
     explained(this.subject, () => syncToDisk(this.#database.name));
+    this.#leaveJournal();
   }
 
   close(): void {
     this.#database.close();
+    if (this.#mode === 'write') this.#leaveJournal();
+  }
+
+  /** A writer that closes removes the WAL's files, without which a read-only folder cannot be read. A reader leaves them. */
+  #leaveJournal(): void {
+    try {
+      openDatabase(this.#database.name, this.subject, { readonly: true }).close();
+    } catch {
+      // The next reader makes them, or says why it cannot.
+    }
   }
 
   #use<Result>(sql: string, work: (statement: Statement) => Result): Result {

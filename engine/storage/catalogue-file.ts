@@ -33,7 +33,8 @@ export class CatalogueFile {
     const database = openDatabase(path, SUBJECT);
     // A rollback journal, because two connections that switch a new file to WAL at once do not wait for each other.
     explained(SUBJECT, () => {
-      database.exec('PRAGMA synchronous = FULL');
+      // The journal keeps its room, so that an index can be deleted when the disk is full.
+      database.exec('PRAGMA synchronous = FULL; PRAGMA journal_mode = PERSIST;');
       if (formatVersion(database) === 0) database.transaction(() => database.exec(SCHEMA)).immediate();
     });
     this.#database = database;

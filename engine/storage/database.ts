@@ -40,6 +40,7 @@ export function removeDatabase(path: string): void {
 /** `subject` names the file in errors, as in `index [logs]`. */
 export function openDatabase(path: string, subject: string, options: Sqlite.Options = {}): Database {
   return explained(subject, () => {
+    if (!existsSync(path)) throw damaged(subject, 'its file is missing');
     const database = new Sqlite(path, { fileMustExist: true, ...options });
     try {
       if (formatVersion(database) <= FORMAT_VERSION) return database;

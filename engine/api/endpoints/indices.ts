@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { changeAliases } from '../../indices/aliases.ts';
 import { catalogue, type ListedIndex } from '../../indices/catalogue.ts';
-import { createIndex, redefine, refresh, removeIndexFiles, unlistIndex } from '../../indices/lifecycle.ts';
+import { removeIndexFiles } from '../../indices/leftovers.ts';
+import { createIndex, redefine, refresh, unlistIndex } from '../../indices/lifecycle.ts';
 import { checkSettings, describeSettings, flattenSettings, updateSettings } from '../../indices/settings.ts';
 import { analyzeRequest, normalizingAnalyzer } from '../../mapping/analysis/analyze-request.ts';
 import { EMPTY_OUTLINE, mergeOutlines, outlineOf, outlineToJson } from '../../mapping/outline.ts';
@@ -47,7 +48,7 @@ function create(index: string, body: JsonObject): void {
   } catch (error) {
     const listed = catalogue().get(index);
     unlistIndex(listed);
-    removeIndexFiles(listed.path);
+    removeIndexFiles(listed.uuid);
     throw error;
   }
 }
