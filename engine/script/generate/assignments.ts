@@ -1,5 +1,6 @@
 import { isSubtype } from '../library/classes.ts';
-import { cannotApply, operateInPlace, setArrayItem, store, storeAt } from '../runtime/dynamic.ts';
+import { cannotApply, setArrayItem, store, storeAt } from '../runtime/dynamic.ts';
+import { planInPlace } from '../runtime/operators.ts';
 import { CompileFault, type Expression, type ExpressionOf } from '../syntax/tree.ts';
 import { boxed, convert, isDynamic, isLenient } from './conversions.ts';
 import { index, member, present } from './members.ts';
@@ -62,7 +63,7 @@ export function assign(unit: Unit, node: ExpressionOf<'assign'>, evaluate: Evalu
     prepare.push(`${old} = ${current.code}`);
     const operation = { operator, left: { code: old, type, inferred: current.inferred }, right: value, at };
     value = isDynamic(current)
-      ? { code: dynamically(unit, operateInPlace, operation), type: 'def' }
+      ? { code: dynamically(unit, planInPlace, operation), type: 'def' }
       : binary(unit, operation);
   }
   const converted = convert(

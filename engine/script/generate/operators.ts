@@ -1,7 +1,15 @@
 import { findsPattern, matchesPattern } from '../library/regex.ts';
 import { isNumeric, isPrimitive, OPERATIONS, operandType, promote } from '../runtime/arithmetic.ts';
-import { cannotApply, difference, LOGIC, looselyEquals, operate } from '../runtime/dynamic.ts';
+import { cannotApply } from '../runtime/dynamic.ts';
 import { notNull } from '../runtime/exceptions.ts';
+import {
+  LOGIC,
+  operatorSite,
+  planArithmetic,
+  planComparison,
+  planEquality,
+  type Planner,
+} from '../runtime/operators.ts';
 import { concatenate, textOf } from '../runtime/values.ts';
 import { CompileFault, type Type } from '../syntax/tree.ts';
 import { boxed, convert, isDynamic, isLenient } from './conversions.ts';
@@ -35,7 +43,7 @@ export function binary(unit: Unit, operation: Operation): Typed {
     case '>':
     case '>=':
       if (numeric) return test(both(promote(left.type, right.type)).join(` ${operator} `));
-      return test(`${dynamically(unit, difference, operation)} ${operator} 0`);
+      return test(`${dynamically(unit, planComparison, operation)} ${operator} 0`);
     case '=~':
     case '==~': {
       const text = unit.callAt(at, notNull, convert(unit, left, 'String', at));
@@ -50,11 +58,11 @@ export function binary(unit: Unit, operation: Operation): Typed {
   }
 }
 
-export function dynamically(unit: Unit, callee: unknown, { operator, left, right, at }: Operation): string {
+export function dynamically(unit: Unit, planner: Planner, { operator, left, right, at }: Operation): string {
   if (!isLenient(left) && !isLenient(right))
     throw new CompileFault(cannotApply(operator, left.type, right.type), at);
   unit.metered = true;
-  return unit.callAt(at, callee, unit.constant(operator), boxed(unit, left), boxed(unit, right));
+  return unit.callAt(at, operatorSite(planner, operator), boxed(unit, left), boxed(unit, right));
 }
 
 function equality(unit: Unit, { operator, left, right, at }: Operation): string {
@@ -71,7 +79,7 @@ function equality(unit: Unit, { operator, left, right, at }: Operation): string 
     return `${left.code} === ${right.code}`;
   }
   unit.metered = true;
-  return unit.callAt(at, looselyEquals, boxed(unit, left), boxed(unit, right));
+  return unit.callAt(at, operatorSite(planEquality, operator), boxed(unit, left), boxed(unit, right));
 }
 
 function elvis(unit: Unit, { left, right, at }: Operation): Typed {
@@ -96,7 +104,7 @@ function arithmetic(unit: Unit, operation: Operation): Typed {
   }
   const type = operandType(operator, left.type, right.type);
   const compute = isNumeric(left.type) && isNumeric(right.type) && OPERATIONS[type][operator];
-  if (!compute) return { code: dynamically(unit, operate, operation), type: 'def' };
+  if (!compute) return { code: dynamically(unit, planArithmetic, operation), type: 'def' };
   const operands = [left, right].map((side) => convert(unit, side, type, at, true));
   const divides = operator === '/' || operator === '%';
   return {

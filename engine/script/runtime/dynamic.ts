@@ -10,33 +10,11 @@ import {
 } from '../library/classes.ts';
 import { Doc } from '../library/documents.ts';
 import type { Type } from '../syntax/tree.ts';
-import {
-  addLongs,
-  convertNumber,
-  isNumeric,
-  OPERATIONS,
-  operandType,
-  promote,
-  widens,
-  type Long,
-} from './arithmetic.ts';
+import { convertNumber, isNumeric, widens, type Long } from './arithmetic.ts';
 import { checkIndex, JavaException, notNull, raise } from './exceptions.ts';
 import { JavaMap } from './maps.ts';
 import { spend } from './meter.ts';
-import {
-  box,
-  boxDouble,
-  Boxed,
-  boxLong,
-  classOf,
-  concatenate,
-  equals,
-  JavaArray,
-  textOf,
-  typeOf,
-  unbox,
-  type Value,
-} from './values.ts';
+import { box, classOf, JavaArray, textOf, typeOf, unbox, type Value } from './values.ts';
 
 // What generated code calls where a type is known only when the script runs.
 
@@ -44,7 +22,7 @@ export const cannotCast = (from: Type, to: Type) => `cannot cast [${from}] to [$
 export const cannotApply = (operator: string, ...types: Type[]) =>
   `cannot apply [${operator}] to [${types.join('] and [')}]`;
 
-function mismatch(reason: string, ...values: Value[]): never {
+export function mismatch(reason: string, ...values: Value[]): never {
   return raise(values.includes(null) ? 'NullPointerException' : 'ClassCastException', reason);
 }
 
@@ -66,54 +44,6 @@ export function cast(value: Value, to: Type, explicit: boolean): unknown {
 
 export function isInstance(value: Value, type: Type): boolean {
   return value !== null && (type === 'def' || typeOf(value) === type || isSubtype(classOf(value), type));
-}
-
-export const LOGIC: Readonly<Partial<Record<string, (a: boolean, b: boolean) => boolean>>> = {
-  '&': (a, b) => a && b,
-  '|': (a, b) => a || b,
-  '^': (a, b) => a !== b,
-};
-
-export function operate(operator: string, a: Value, b: Value): Value {
-  // Counting and summing in `state` is most of what gets here, and this way is three times as fast.
-  if (operator === '+' && typeof a === 'number' && typeof b === 'number') return (a + b) | 0;
-  if (operator === '+' && a instanceof Boxed && b instanceof Boxed && a.type === b.type) {
-    if (a.type === 'double') return boxDouble((a.value as number) + (b.value as number));
-    if (a.type === 'long') return boxLong(addLongs(a.value, b.value));
-  }
-  const [left, right] = [typeOf(a), typeOf(b)];
-  if (isNumeric(left) && isNumeric(right)) {
-    const type = operandType(operator, left, right);
-    const x = convertNumber(unbox(a) as Long, left, type);
-    const result = OPERATIONS[type][operator]?.(x, convertNumber(unbox(b) as Long, right, type));
-    if (result !== undefined) return box(result, type);
-  } else if (operator === '+' && (left === 'String' || right === 'String')) {
-    return concatenate(textOf(a), textOf(b));
-  } else if (typeof a === 'boolean' && typeof b === 'boolean' && LOGIC[operator]) {
-    return LOGIC[operator](a, b);
-  }
-  return mismatch(cannotApply(operator, left, right), a, b);
-}
-
-/** `a += b`, which keeps the type that `a` had. */
-export function operateInPlace(operator: string, a: Value, b: Value): Value {
-  const result = operate(operator, a, b);
-  const type = typeOf(a);
-  return typeOf(result) !== type && isNumeric(type) ? box(cast(result, type, true), type) : result;
-}
-
-/** Negative, zero or positive as `a` is under, at or over `b`, and NaN when either is. */
-export function difference(operator: string, a: Value, b: Value): number {
-  const [left, right] = [typeOf(a), typeOf(b)];
-  if (!isNumeric(left) || !isNumeric(right)) return mismatch(cannotApply(operator, left, right), a, b);
-  const type = promote(left, right);
-  const [x, y] = [convertNumber(unbox(a) as Long, left, type), convertNumber(unbox(b) as Long, right, type)];
-  return x === y ? 0 : x < y ? -1 : x > y ? 1 : Number.NaN;
-}
-
-/** `==`, by which 1 equals 1.0. */
-export function looselyEquals(a: Value, b: Value): boolean {
-  return isNumeric(typeOf(a)) && isNumeric(typeOf(b)) ? difference('==', a, b) === 0 : equals(a, b);
 }
 
 function apply({ parameters, returns, run }: Member, given: unknown[], args: Value[]): Value {
@@ -196,8 +126,11 @@ export function createArray(itemType: Type, [size, ...inner]: number[]): JavaArr
   if (size < 0) raise('NegativeArraySizeException', String(size));
   spend(size);
   const zero = isNumeric(itemType) ? 0 : itemType === 'boolean' ? false : null;
-  const item = () => (inner.length > 0 ? createArray(itemType.slice(0, -2), inner) : zero);
-  return new JavaArray(itemType, Array.from({ length: size }, item));
+  const items = Array<unknown>(size).fill(zero);
+  return new JavaArray(
+    itemType,
+    inner.length > 0 ? items.map(() => createArray(itemType.slice(0, -2), inner)) : items,
+  );
 }
 
 export function isCaught(error: unknown, type: Type): boolean {
