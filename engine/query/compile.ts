@@ -47,7 +47,7 @@ export function compileQuery(
         checkpoint();
         checkLimit('clauses', (clauses += more));
       };
-      return [index, compileApart(json, path, 1, { index, now, nestedPath, count, shared: { scripts: 0 } })];
+      return [index, compileApart(json, path, 1, { index, now, nestedPath, boost: 1, count, shared: { scripts: 0 } })];
     }),
   );
   return {
@@ -57,7 +57,7 @@ export function compileQuery(
   };
 }
 
-type Scope = Pick<QueryContext, 'index' | 'now' | 'nestedPath' | 'count'> & {
+type Scope = Pick<QueryContext, 'index' | 'now' | 'nestedPath' | 'boost' | 'count'> & {
   readonly shared: { scripts: number };
 };
 
@@ -66,9 +66,9 @@ function compileApart(json: Json, path: RequestPath, depth: number, scope: Scope
   return { ...findings, query: compileClause(json, path, depth, { ...scope, ...findings }) };
 }
 
-function compileClause(json: Json, outerPath: RequestPath, depth: number, scope: Scope & Findings): Query {
+function compileClause(json: Json, outerPath: RequestPath, depth: number, outer: Scope & Findings): Query {
   checkLimit('queryDepth', depth);
-  scope.count(1);
+  outer.count(1);
   const [name, body] = onlyEntry(parseOptions(jsonObject(), json, outerPath), 'kind of query', outerPath);
   const kind = getOwn(QUERIES, name);
   if (!kind) {
@@ -80,6 +80,7 @@ function compileClause(json: Json, outerPath: RequestPath, depth: number, scope:
   }
   const path = [...outerPath, name];
   const options = parseKindOptions(kind, body, path);
+  const scope = { ...outer, boost: outer.boost * (options.boost ?? 1) };
   const runtimeFields: Field[] = [];
   const { shared } = scope;
   const scriptsBefore = shared.scripts;

@@ -103,10 +103,10 @@ const keepTallied = kernel(
   },
 );
 
-/** Matches the documents that at least `least` and at most `most` of the matchers select. */
-export function matchCounted(matchers: readonly Matcher[], least: number, most = matchers.length): Matcher {
+/** Counts how many of the matchers select each document. The counts are valid until the next call. */
+export function tallying(matchers: readonly Matcher[]): (docs: Int32Array) => Int32Array {
   const [tallyScratch, placeScratch] = [new Scratch(Int32Array), new Scratch(Int32Array)];
-  const counted = keeping((docs, kept) => {
+  return (docs) => {
     const tallies = tallyScratch.take(docs.length).fill(0);
     const places = placeScratch.take(docs.length);
     for (const matcher of matchers) {
@@ -114,9 +114,14 @@ export function matchCounted(matchers: readonly Matcher[], least: number, most =
       locate(docs, selected, isConsecutive(docs), places);
       for (let at = 0; at < selected.length; at++) tallies[places[at]]++;
     }
-    return keepTallied(docs, tallies, least, most, kept);
-  });
-  return { ...counted, scripted: matchers.some(({ scripted }) => scripted) };
+    return tallies;
+  };
+}
+
+/** Matches the documents that at least `least` and at most `most` of the matchers select. */
+export function matchCounted(matchers: readonly Matcher[], least: number, most = matchers.length): Matcher {
+  const talliesOf = tallying(matchers);
+  return keeping((docs, kept) => keepTallied(docs, talliesOf(docs), least, most, kept));
 }
 
 /** Matches the documents that any of the matchers selects. A lone matcher keeps its scores. */

@@ -62,6 +62,8 @@ export interface QueryContext extends Findings {
   readonly path: RequestPath;
   /** The `nested` field whose rows it selects among; empty for documents. */
   readonly nestedPath: string;
+  /** What the score is multiplied by in the end: this query's `boost`, and those of the queries around it. */
+  readonly boost: number;
   /** The field that `name` means among these rows. */
   field(name: string): Field | undefined;
   /** Compiles an inner query, which stands at `steps` below this one. */

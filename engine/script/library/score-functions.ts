@@ -7,7 +7,7 @@ import type { Moment } from '../runtime/moments.ts';
 import { defineClass } from './definition.ts';
 
 /** Each curve is 1 at a distance of 0, and `decay` at a distance of 1. */
-const CURVES = {
+export const CURVES = {
   Linear: (distance: number, decay: number) => Math.max(0, 1 - distance * (1 - decay)),
   Exp: (distance: number, decay: number) => decay ** distance,
   Gauss: (distance: number, decay: number) => decay ** (distance * distance),
