@@ -47,7 +47,10 @@ export function compileQuery(
         checkpoint();
         checkLimit('clauses', (clauses += more));
       };
-      return [index, compileApart(json, path, 1, { index, now, nestedPath, boost: 1, count, shared: { scripts: 0 } })];
+      return [
+        index,
+        compileApart(json, path, 1, { index, now, nestedPath, boost: 1, count, shared: { scripts: 0 } }),
+      ];
     }),
   );
   return {

@@ -19,12 +19,17 @@ import { perShard, type Query, type QueryContext } from './query.ts';
 export const joinFieldOf = ({ fields }: Mapping) => fields.values().find(({ type }) => type === 'join');
 
 /** The field in which a `parent` has its own id, and each of its children the same. */
-export const familyField = (join: Field, parent: string) => join.parts.find(({ name }) => name === `${join.name}#${parent}`)!;
+export const familyField = (join: Field, parent: string) =>
+  join.parts.find(({ name }) => name === `${join.name}#${parent}`)!;
 
 export const inRelations = (join: Field, names: readonly string[]) => valuesAmong(join, names, 0);
 
 /** Numbers the families in the segments of one shard, the same each time. Valid within one `pinning`. */
-export const familyOrdinals = (family: Field, segments: readonly Segment[]) => new Ordinals(fieldSource(() => family), segments);
+export const familyOrdinals = (family: Field, segments: readonly Segment[]) =>
+  new Ordinals(
+    fieldSource(() => family),
+    segments,
+  );
 
 export interface Kinship {
   /** See `familyField`. */
@@ -39,7 +44,12 @@ export interface Kinship {
 }
 
 /** Calls `visit` with the family and the score of each live match in a shard. Scores are 1 unless `scored`. */
-function eachRelative({ family, relatives }: Kinship, segments: readonly Segment[], scored: boolean, visit: (family: number, score: number) => void): void {
+function eachRelative(
+  { family, relatives }: Kinship,
+  segments: readonly Segment[],
+  scored: boolean,
+  visit: (family: number, score: number) => void,
+): void {
   const ordinals = familyOrdinals(family, segments);
   const [docScratch, scoreScratch] = [new Scratch(Int32Array), new Scratch(Float32Array)];
   function visitSegment(segment: Segment): void {

@@ -3,7 +3,7 @@ import { seqNoOfGeneratedId } from '../segment/identity.ts';
 import { ID, SEQ_NO } from '../segment/names.ts';
 import type { Segment } from '../segment/segment.ts';
 import { matchCodeList, matchCodes, matchNumberList } from './column-matchers.ts';
-import { constant, matchAny, matchCounted, NONE, selectAll } from './matchers.ts';
+import { constant, matchAny, matchCounted, NONE, nothing, selectAll } from './matchers.ts';
 import type { Matcher, Query, QueryContext } from './query.ts';
 import { matchList } from './text/lists.ts';
 
@@ -36,7 +36,7 @@ function matchGenerated(segment: Segment, seqNos: readonly number[]): Matcher {
 
 /** Matches documents by their ids, without ever spelling out those that were generated. */
 export function withIds(ids: readonly string[], { index, nestedPath }: QueryContext): Query {
-  if (nestedPath !== '') return () => NONE;
+  if (nestedPath !== '') return nothing;
   const given = ids.map((id) => Buffer.from(id));
   const seqNos = [...new Set(ids)].flatMap((id) => seqNoOfGeneratedId(index.snapshot.uuid, id) ?? []);
   return (segment) => matchAny([matchGiven(segment, given), matchGenerated(segment, seqNos)]);

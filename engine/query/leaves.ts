@@ -9,7 +9,7 @@ import { LimitError } from '../protocol/limits.ts';
 import type { Scalar } from '../protocol/options.ts';
 import { onColumn, termBound, valuesAmong, valuesBetween, type ValueRange } from './field-values.ts';
 import { withIds } from './ids.ts';
-import { ALL, keeping, matchAny, NONE, unscored } from './matchers.ts';
+import { ALL, everything, keeping, matchAny, nothing, unscored } from './matchers.ts';
 import type { Query, QueryContext } from './query.ts';
 import { rangesRelated, type Relation } from './range-fields.ts';
 import { TermSearch } from './text/term-search.ts';
@@ -35,7 +35,7 @@ export function leniently<Built>(lenient: boolean | undefined, build: () => Buil
     const isMisfit =
       error instanceof EngineError && error.status === 400 && error.type !== 'task_cancelled_exception';
     if (!lenient || !isMisfit || error instanceof LimitError) throw error;
-    return () => NONE;
+    return nothing;
   }
 }
 
@@ -107,7 +107,7 @@ export function among(field: Field, values: readonly Scalar[], context: QueryCon
   if (name === '_id') return withIds(values.map(String), context);
   if (name === '_index') {
     const isNamed = values.some((value) => wildcardTerms(String(value)).has(context.index.name));
-    return () => (isNamed ? ALL : NONE);
+    return isNamed ? everything : nothing;
   }
   if (holdsStrings(field))
     return inTermSet(field, listedTerms(values.map((value) => searchedTerm(field, value))), 'terms', context);
@@ -156,7 +156,7 @@ const keepFilled = kernel((offsets: Int32Array, docs: Int32Array, kept: Int32Arr
 export function filled(fields: readonly Field[]): Query {
   const hasValue = (field: Field): Query =>
     field.name === '_id'
-      ? () => ALL
+      ? everything
       : onColumn(field, ({ offsets }) =>
           offsets ? keeping((docs, kept) => keepFilled(offsets, docs, kept)) : ALL,
         );

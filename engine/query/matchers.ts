@@ -12,6 +12,9 @@ export const constant = (select: Matcher['select']): Matcher => ({
 export const ALL = constant((docs) => docs);
 export const NONE = constant(() => NOTHING);
 
+export const everything: Query = () => ALL;
+export const nothing: Query = () => NONE;
+
 /** Makes a matcher from a loop that copies the matching `docs` to the front of `kept`, and counts them. */
 export function keeping(keep: (docs: Int32Array, kept: Int32Array) => number): Matcher {
   const scratch = new Scratch(Int32Array);

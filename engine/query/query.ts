@@ -6,7 +6,7 @@ import type { KindDescription } from '../protocol/kinds.ts';
 import { jsonObject, number, oneOrMany } from '../protocol/options.ts';
 import type { IndexReader } from '../segment/reader.ts';
 import type { Segment } from '../segment/segment.ts';
-import { NONE } from './matchers.ts';
+import { nothing } from './matchers.ts';
 
 /**
  * A query at work on one segment. `docs` are rows in ascending order, perhaps repeated, and never empty;
@@ -118,7 +118,7 @@ export function defineFieldQuery<Options extends z.ZodType>(
     ...kind,
     compile(options: z.output<Options> & { readonly field: string }, context) {
       const field = context.field(options.field);
-      return field ? kind.compile(field, options, context) : () => NONE;
+      return field ? kind.compile(field, options, context) : nothing;
     },
   };
 }

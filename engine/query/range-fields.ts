@@ -4,7 +4,7 @@ import { addressesOf } from '../mapping/types/ranges.ts';
 import type { Scalar } from '../protocol/options.ts';
 import { matchWhere, pairAt, type Bound } from './column-matchers.ts';
 import { onColumn, termBound, type ValueRange } from './field-values.ts';
-import { NONE } from './matchers.ts';
+import { nothing } from './matchers.ts';
 import type { Query } from './query.ts';
 
 export const RELATIONS = ['intersects', 'contains', 'within'] as const;
@@ -55,7 +55,7 @@ export function rangesRelated(
     return { value: Math.trunc(value) + (bound.inclusive ? 0 : side), inclusive: true };
   };
   const [from, to] = [end(range.from, 1), end(range.to, -1)];
-  if (from.value > to.value) return () => NONE;
+  if (from.value > to.value) return nothing;
   const holds = relate(relation, (a, b) => a - b, from, to);
   return onColumn(field, (column) => matchWhere(column, (position) => holds(pairAt(column, position))));
 }

@@ -41,7 +41,11 @@ const MODIFIERS = {
 
 const decayOptions = (curve: string) =>
   z
-    .object({ multi_value_mode: anyCase(['min', 'max', 'avg', 'sum']).default('min').describe('Which of several distances counts.') })
+    .object({
+      multi_value_mode: anyCase(['min', 'max', 'avg', 'sum'])
+        .default('min')
+        .describe('Which of several distances counts.'),
+    })
     .catchall(
       z.strictObject({
         origin: anyJson().optional().describe('Where the score is 1. For a date, now by default.'),
@@ -55,18 +59,25 @@ const decayOptions = (curve: string) =>
 
 export const functionOptions = () =>
   z.strictObject({
-    weight: number(z.number().min(0)).optional().describe('Multiplies the function’s value; alone, it is the value.'),
+    weight: number(z.number().min(0))
+      .optional()
+      .describe('Multiplies the function’s value; alone, it is the value.'),
     field_value_factor: z
       .strictObject({
         field: fieldOption(),
         factor: number().default(1).describe('Multiplies the field’s value.'),
-        modifier: anyCase(Object.keys(MODIFIERS) as (keyof typeof MODIFIERS)[]).default('none').describe('Applied to the product.'),
+        modifier: anyCase(Object.keys(MODIFIERS) as (keyof typeof MODIFIERS)[])
+          .default('none')
+          .describe('Applied to the product.'),
         missing: number().optional().describe('The value of documents that have none.'),
       })
       .optional()
       .describe('Scores by a field’s value.'),
     random_score: z
-      .strictObject({ seed: scalar().optional().describe('Makes the scores repeatable.'), field: fieldOption().optional() })
+      .strictObject({
+        seed: scalar().optional().describe('Makes the scores repeatable.'),
+        field: fieldOption().optional(),
+      })
       .optional()
       .describe('Scores at random, from 0 up to 1.'),
     script_score: z.strictObject({ script: scriptOption() }).optional().describe('Scores by a script.'),
@@ -79,7 +90,11 @@ export type FunctionOptions = z.output<ReturnType<typeof functionOptions>>;
 type Given<Name extends keyof FunctionOptions> = NonNullable<FunctionOptions[Name]>;
 
 /** A function of the values that a row has, which lie in the column from `start` up to `end`. */
-function byValues(field: Field | undefined, valueOf: (column: Column, start: number, end: number) => number, missing: () => number): ScoreFunction {
+function byValues(
+  field: Field | undefined,
+  valueOf: (column: Column, start: number, end: number) => number,
+  missing: () => number,
+): ScoreFunction {
   return {
     open(segment) {
       const column = field && segment.column(field);
@@ -94,15 +109,21 @@ function byValues(field: Field | undefined, valueOf: (column: Column, start: num
   };
 }
 
-function fieldValueFactor({ field: name, factor, modifier, missing }: Given<'field_value_factor'>, context: QueryContext, path: RequestPath): ScoreFunction {
+function fieldValueFactor(
+  { field: name, factor, modifier, missing }: Given<'field_value_factor'>,
+  context: QueryContext,
+  path: RequestPath,
+): ScoreFunction {
   const field = context.field(name);
-  if (field ? !NUMERIC.includes(field.family) : missing === undefined) throw badRequest(`[${name}] is not a field of numbers`);
+  if (field ? !NUMERIC.includes(field.family) : missing === undefined)
+    throw badRequest(`[${name}] is not a field of numbers`);
   const modify = (value: number) => MODIFIERS[modifier](value * Math.fround(factor));
   return byValues(
     field,
     (column, start) => modify(decode(column, column.codes[start])),
     () => {
-      if (missing === undefined) throw badRequest(`a document has no [${name}]; give a [missing] value`, path);
+      if (missing === undefined)
+        throw badRequest(`a document has no [${name}]; give a [missing] value`, path);
       return modify(missing);
     },
   );
@@ -122,14 +143,27 @@ function randomScore({ seed, field: name }: Given<'random_score'>, context: Quer
       const salt = crc32(`${seed ?? context.now} ${segment.entry.shard}`);
       const hashOf = (column: Column, position: number) => {
         const code = column.codes[position];
-        return crc32(field!.codec.storage === 'term' ? termAt(segment.dictionary(field!), code) : String(decode(column, code)), salt);
+        return crc32(
+          field!.codec.storage === 'term'
+            ? termAt(segment.dictionary(field!), code)
+            : String(decode(column, code)),
+          salt,
+        );
       };
-      return byValues(field, (column, start) => asShare(hashOf(column, start)), () => asShare(salt)).open(segment);
+      return byValues(
+        field,
+        (column, start) => asShare(hashOf(column, start)),
+        () => asShare(salt),
+      ).open(segment);
     },
   };
 }
 
-function scriptScore({ script }: Given<'script_score'>, context: QueryContext, path: RequestPath): ScoreFunction {
+function scriptScore(
+  { script }: Given<'script_score'>,
+  context: QueryContext,
+  path: RequestPath,
+): ScoreFunction {
   const compiled = compileScript(script, 'score', [...path, 'script']);
   return {
     needsScores: compiled.uses('_score'),
@@ -142,7 +176,8 @@ function measureOf(field: Field, origin: Json | undefined, now: number) {
   if (origin === undefined && field.family !== 'date') throw badRequest('[origin] is required');
   if (field.family === 'geo') {
     const { lat, lon } = parseGeoPoint(origin!);
-    const distance = (column: Column, position: number) => arcDistance(lat, lon, decode(column, column.codes[position]), column.minors?.[position] ?? 0);
+    const distance = (column: Column, position: number) =>
+      arcDistance(lat, lon, decode(column, column.codes[position]), column.minors?.[position] ?? 0);
     return { length: (text: string) => parseDistance(text), distance };
   }
   const given = origin ?? 'now';
@@ -155,16 +190,22 @@ function measureOf(field: Field, origin: Json | undefined, now: number) {
 }
 
 function decay(curve: keyof typeof CURVES) {
-  return ({ multi_value_mode: mode, ...fields }: Given<'gauss'>, context: QueryContext, path: RequestPath): ScoreFunction => {
+  return (
+    { multi_value_mode: mode, ...fields }: Given<'gauss'>,
+    context: QueryContext,
+    path: RequestPath,
+  ): ScoreFunction => {
     const [name] = onlyEntry(fields, 'field', path);
     const [field, options] = [context.field(name), fields[name]];
-    if (!field || !['number', 'date', 'geo'].includes(field.family)) throw badRequest(`[${name}] is not a field of numbers, dates or points`);
+    if (!field || !['number', 'date', 'geo'].includes(field.family))
+      throw badRequest(`[${name}] is not a field of numbers, dates or points`);
     const { length, distance } = measureOf(field, options.origin, context.now);
     const [scale, offset] = [length(String(options.scale)), length(String(options.offset))];
     if (!(scale > 0 && offset >= 0)) throw badRequest('[scale] must be more than 0, and [offset] at least 0');
     const valueOf = (column: Column, start: number, end: number) => {
       let folded = 0;
-      for (let next = start; next < end; next++) folded = foldScore(mode, folded, next - start, Math.max(0, distance(column, next) - offset));
+      for (let next = start; next < end; next++)
+        folded = foldScore(mode, folded, next - start, Math.max(0, distance(column, next) - offset));
       return CURVES[curve](folded / (mode === 'avg' ? end - start : 1) / scale, options.decay);
     };
     return byValues(field, valueOf, () => 1);
@@ -181,10 +222,16 @@ const FUNCTIONS = {
 };
 
 /** The one function that the options name, before its weight. Undefined when they name none. */
-export function compileFunction(options: FunctionOptions, context: QueryContext, outer: RequestPath): ScoreFunction | undefined {
+export function compileFunction(
+  options: FunctionOptions,
+  context: QueryContext,
+  outer: RequestPath,
+): ScoreFunction | undefined {
   const names = (Object.keys(FUNCTIONS) as (keyof typeof FUNCTIONS)[]).filter((name) => options[name]);
-  if (names.length > 1) throw badRequest(`give each of [${names.join(', ')}] its own entry in [functions]`, outer);
-  if (names.length === 0) return options.weight === undefined ? undefined : { open: () => (values) => values.fill(1) };
+  if (names.length > 1)
+    throw badRequest(`give each of [${names.join(', ')}] its own entry in [functions]`, outer);
+  if (names.length === 0)
+    return options.weight === undefined ? undefined : { open: () => (values) => values.fill(1) };
   const path = [...outer, names[0]];
   return at(path, () => FUNCTIONS[names[0]](options[names[0]] as never, context, path));
 }

@@ -1,6 +1,6 @@
 import { flag } from '../../protocol/options.ts';
 import { combine, minimumShouldMatchOption, requiredClauses } from '../combine.ts';
-import { ALL } from '../matchers.ts';
+import { everything } from '../matchers.ts';
 import { commonOptions, defineQuery, queriesOption, unsought } from '../query.ts';
 
 export const bool = defineQuery({
@@ -23,7 +23,7 @@ export const bool = defineQuery({
       options[role].map((clause, at) => context.compile(clause, [role, at]));
     const [must, filter, should] = [compile('must'), compile('filter'), compile('should')];
     const mustNot = unsought(context, () => compile('must_not'));
-    if (must.length + filter.length + should.length + mustNot.length === 0) return () => ALL;
+    if (must.length + filter.length + should.length + mustNot.length === 0) return everything;
     return combine({
       must,
       filter,

@@ -3,8 +3,16 @@ import { isConsecutive, Scratch } from '../../columns/runs.ts';
 import { badRequest } from '../../protocol/errors.ts';
 import { number } from '../../protocol/options.ts';
 import type { Segment } from '../../segment/segment.ts';
-import { ALL, keeping, locate, NONE, selectAll } from '../matchers.ts';
-import { anyCase, commonOptions, defineQuery, queryOption, unsought, type Query, type QueryContext } from '../query.ts';
+import { ALL, everything, keeping, locate, NONE, selectAll } from '../matchers.ts';
+import {
+  anyCase,
+  commonOptions,
+  defineQuery,
+  queryOption,
+  unsought,
+  type Query,
+  type QueryContext,
+} from '../query.ts';
 import { compileFunction, functionOptions, type ScoreFunction } from '../score-functions.ts';
 
 const COMBINATIONS = {
@@ -32,7 +40,9 @@ const options = () =>
       .describe('The functions, if there are several or one has a filter.'),
     ...functionOptions().shape,
     score_mode: anyCase(SCORE_MODES).default('multiply').describe('How the functions’ values are combined.'),
-    boost_mode: anyCase(Object.keys(COMBINATIONS) as (keyof typeof COMBINATIONS)[]).default('multiply').describe('How that is combined with the query’s score.'),
+    boost_mode: anyCase(Object.keys(COMBINATIONS) as (keyof typeof COMBINATIONS)[])
+      .default('multiply')
+      .describe('How that is combined with the query’s score.'),
     max_boost: number().optional().describe('The most that the functions give together.'),
     min_score: number().optional().describe('Drops the documents that score less.'),
   });
@@ -53,16 +63,26 @@ function compileFunctions(given: Options, context: QueryContext): Weighted[] {
     const compiled = compileFunction(entry, context, path);
     if (!compiled) throw badRequest('needs a function or a [weight]', path);
     const { filter: json, weight = 1, _name } = entry;
-    const filter = json && !json.match_all ? unsought(context, () => context.compile(json, ['functions', at, 'filter'])) : undefined;
-    if (_name !== undefined) context.named.set(_name, filter ?? (() => ALL));
+    const filter =
+      json && !json.match_all
+        ? unsought(context, () => context.compile(json, ['functions', at, 'filter']))
+        : undefined;
+    if (_name !== undefined) context.named.set(_name, filter ?? everything);
     return { ...compiled, filter, weight: Math.fround(weight) };
   });
 }
 
 /** What the functions give together, for documents with the query's `scores`. It is 1 where none applies. */
 function openFunctions(functions: readonly Weighted[], mode: Options['score_mode'], segment: Segment) {
-  const opened = functions.map((entry) => ({ fill: entry.open(segment), filter: entry.filter?.(segment) ?? ALL, weight: entry.weight }));
-  const [totalScratch, weightScratch, valueScratch] = Array.from({ length: 3 }, () => new Scratch(Float64Array));
+  const opened = functions.map((entry) => ({
+    fill: entry.open(segment),
+    filter: entry.filter?.(segment) ?? ALL,
+    weight: entry.weight,
+  }));
+  const [totalScratch, weightScratch, valueScratch] = Array.from(
+    { length: 3 },
+    () => new Scratch(Float64Array),
+  );
   const [placeScratch, scoreScratch] = [new Scratch(Int32Array), new Scratch(Float32Array)];
   const isSum = mode === 'sum' || mode === 'avg';
   const fold = mode === 'first' ? COMBINATIONS.replace : COMBINATIONS[isSum ? 'sum' : mode];
@@ -73,7 +93,11 @@ function openFunctions(functions: readonly Weighted[], mode: Options['score_mode
     for (const { fill, filter, weight } of opened) {
       const open = mode === 'first' ? docs.filter((_, at) => Number.isNaN(weights[at])) : docs;
       const matches = selectAll([filter], open);
-      const [places, given, values] = [placeScratch.take(matches.length), scoreScratch.take(matches.length), valueScratch.take(matches.length)];
+      const [places, given, values] = [
+        placeScratch.take(matches.length),
+        scoreScratch.take(matches.length),
+        valueScratch.take(matches.length),
+      ];
       if (matches.length === 0) continue;
       locate(docs, matches, isConsecutive(docs), places);
       for (let at = 0; at < places.length; at++) given[at] = scores[places[at]];
@@ -94,14 +118,20 @@ function openFunctions(functions: readonly Weighted[], mode: Options['score_mode
 
 export const functionScore = defineQuery({
   summary: 'Changes the scores of a query by functions of each document.',
-  example: { query: { match: { message: 'timeout' } }, field_value_factor: { field: 'latency_ms', modifier: 'log1p' } },
+  example: {
+    query: { match: { message: 'timeout' } },
+    field_value_factor: { field: 'latency_ms', modifier: 'log1p' },
+  },
   options,
   compile(given, context) {
-    const inner = given.query ? context.compile(given.query, ['query']) : () => ALL;
+    const inner = given.query ? context.compile(given.query, ['query']) : everything;
     const functions = compileFunctions(given, context);
     const mode = functions.length === 1 && !functions[0].filter ? 'first' : given.score_mode;
     const combination = functions.length > 0 ? COMBINATIONS[given.boost_mode] : (score: number) => score;
-    const needsScores = given.boost_mode !== 'replace' || functions.length === 0 || functions.some((entry) => entry.needsScores);
+    const needsScores =
+      given.boost_mode !== 'replace' ||
+      functions.length === 0 ||
+      functions.some((entry) => entry.needsScores);
     const [most, least] = [given.max_boost, given.min_score].map((limit) => limit && Math.fround(limit));
     // Elasticsearch boosts the inner query, not the result. The framework's multiplication is undone here.
     const boost = context.boost || 1;

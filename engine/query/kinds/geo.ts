@@ -1,7 +1,12 @@
 import { z } from 'zod';
 import { decode } from '../../columns/column.ts';
 import { arcDistance, EARTH_MEAN_RADIUS, parseDistance } from '../../mapping/geo/distance.ts';
-import { decodeLatitude, decodeLongitude, encodeLatitude, encodeLongitude } from '../../mapping/geo/encoding.ts';
+import {
+  decodeLatitude,
+  decodeLongitude,
+  encodeLatitude,
+  encodeLongitude,
+} from '../../mapping/geo/encoding.ts';
 import { normalizeGeoPoint, parseGeoPoint, readGeoPoint, type GeoPoint } from '../../mapping/geo/point.ts';
 import { geohashBounds } from '../../protocol/cells.ts';
 import { badRequest } from '../../protocol/errors.ts';
@@ -13,7 +18,7 @@ import { matchNumberRange, matchWhere } from '../column-matchers.ts';
 import { onColumn } from '../field-values.ts';
 import { ignoreUnmappedOption } from '../inner-scores.ts';
 import { requireSearchable } from '../leaves.ts';
-import { constant, NONE, selectAll } from '../matchers.ts';
+import { constant, nothing, selectAll } from '../matchers.ts';
 import { anyCase, commonOptions, defineQuery, onlyEntry, type Query, type QueryContext } from '../query.ts';
 
 /** A part of the globe, which lies between two latitudes. */
@@ -27,7 +32,9 @@ type ReadPoint = (value: Json) => GeoPoint;
 
 const geoOptions = () =>
   commonOptions().extend({
-    validation_method: anyCase(['strict', 'coerce', 'ignore_malformed']).default('strict').meta({ description: 'What to do with a point that is off the globe.', ...advanced }),
+    validation_method: anyCase(['strict', 'coerce', 'ignore_malformed'])
+      .default('strict')
+      .meta({ description: 'What to do with a point that is off the globe.', ...advanced }),
     ignore_unmapped: ignoreUnmappedOption(),
   });
 
@@ -39,17 +46,25 @@ function inRegion<Shape>(
 ): Query {
   const { boost: _boost, _name, validation_method, ignore_unmapped, ...fields } = options;
   const [name, shape] = onlyEntry(fields, 'field', context.path);
-  const region = regionOf(shape as Shape, validation_method === 'strict' ? parseGeoPoint : (value) => normalizeGeoPoint(readGeoPoint(value)));
+  const region = regionOf(
+    shape as Shape,
+    validation_method === 'strict' ? parseGeoPoint : (value) => normalizeGeoPoint(readGeoPoint(value)),
+  );
   const field = context.field(name);
-  if (!field && (ignore_unmapped || context.index.mapping.field(name))) return () => NONE;
+  if (!field && (ignore_unmapped || context.index.mapping.field(name))) return nothing;
   if (field?.family !== 'geo') throw badRequest(`[${name}] is not a [geo_point] field`);
   requireSearchable(field);
   return onColumn(field, (column) => {
     const { codes, minors } = column;
-    const [south, north] = [region.south, region.north].map((lat) => ({ value: [lat, 0] as const, inclusive: true }));
+    const [south, north] = [region.south, region.north].map((lat) => ({
+      value: [lat, 0] as const,
+      inclusive: true,
+    }));
     const matchers = [
       matchNumberRange({ ...column, minors: undefined }, south, north),
-      matchWhere(column, (position) => region.holds(decode(column, codes[position]), minors ? minors[position] : 0)),
+      matchWhere(column, (position) =>
+        region.holds(decode(column, codes[position]), minors ? minors[position] : 0),
+      ),
     ];
     return constant((docs) => selectAll(matchers, docs));
   });
@@ -57,7 +72,11 @@ function inRegion<Shape>(
 
 function circle({ lat, lon }: GeoPoint, metres: number): Region {
   const degrees = (metres / EARTH_MEAN_RADIUS) * (180 / Math.PI) + 1e-6;
-  return { south: lat - degrees, north: lat + degrees, holds: (otherLat, otherLon) => arcDistance(lat, lon, otherLat, otherLon) <= metres };
+  return {
+    south: lat - degrees,
+    north: lat + degrees,
+    holds: (otherLat, otherLon) => arcDistance(lat, lon, otherLat, otherLon) <= metres,
+  };
 }
 
 export const geoDistance = defineQuery({
@@ -68,7 +87,9 @@ export const geoDistance = defineQuery({
     geoOptions()
       .extend({
         distance: z.union([z.number(), z.string()]).describe('The radius, such as 12km.'),
-        distance_type: anyCase(['arc', 'plane']).optional().meta({ description: 'Has no effect: distances are along the globe.', ...advanced }),
+        distance_type: anyCase(['arc', 'plane'])
+          .optional()
+          .meta({ description: 'Has no effect: distances are along the globe.', ...advanced }),
       })
       .catchall(anyJson()),
   compile({ distance, distance_type: _type, ...options }, context) {
@@ -81,7 +102,14 @@ export const geoDistance = defineQuery({
 const boxOptions = () => {
   const [corner, side] = [anyJson().optional(), number().optional()];
   const corners = { top_left: corner, bottom_right: corner, top_right: corner, bottom_left: corner };
-  return z.strictObject({ ...corners, top: side, left: side, bottom: side, right: side, wkt: z.string().optional() });
+  return z.strictObject({
+    ...corners,
+    top: side,
+    left: side,
+    bottom: side,
+    right: side,
+    wkt: z.string().optional(),
+  });
 };
 
 type Box = z.output<ReturnType<typeof boxOptions>>;
@@ -117,7 +145,8 @@ function rectangle(box: Box, readPoint: ReadPoint): Region {
   const [north, south] = corners.map(({ lat }) => decodeLatitude(encodeLatitude(lat)));
   const [west, east] = corners.map(({ lon }) => decodeLongitude(encodeLongitude(lon)));
   const isAround = right - left >= 360;
-  const spans = (lon: number) => isAround || (west <= east ? lon >= west && lon <= east : lon >= west || lon <= east);
+  const spans = (lon: number) =>
+    isAround || (west <= east ? lon >= west && lon <= east : lon >= west || lon <= east);
   return { south, north, holds: (lat, lon) => lat >= south && lat <= north && spans(lon) };
 }
 
@@ -133,7 +162,8 @@ export const geoBoundingBox = defineQuery({
 function polygon({ points }: JsonObject, readPoint: ReadPoint): Region {
   const corners = (points as Json[]).map(readPoint);
   checkLimit('termsInQuery', corners.length);
-  if (new Set(corners.map(({ lat, lon }) => `${lat} ${lon}`)).size < 3) throw badRequest('a polygon needs three different [points]');
+  if (new Set(corners.map(({ lat, lon }) => `${lat} ${lon}`)).size < 3)
+    throw badRequest('a polygon needs three different [points]');
   const latitudes = corners.map(({ lat }) => lat).sort((a, b) => a - b);
   return {
     south: latitudes[0],
@@ -143,7 +173,8 @@ function polygon({ points }: JsonObject, readPoint: ReadPoint): Region {
       let from = corners[corners.length - 1];
       for (const to of corners) {
         const straddles = from.lat > lat !== to.lat > lat;
-        if (straddles && lon < from.lon + ((to.lon - from.lon) * (lat - from.lat)) / (to.lat - from.lat)) isInside = !isInside;
+        if (straddles && lon < from.lon + ((to.lon - from.lon) * (lat - from.lat)) / (to.lat - from.lat))
+          isInside = !isInside;
         from = to;
       }
       return isInside;

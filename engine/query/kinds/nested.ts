@@ -12,7 +12,7 @@ import {
   scoreModeOption,
   type ScoreMode,
 } from '../inner-scores.ts';
-import { ClauseScorer, keeping, NONE } from '../matchers.ts';
+import { ClauseScorer, keeping, NONE, nothing } from '../matchers.ts';
 import { defineQuery, type Matcher } from '../query.ts';
 
 /** Row `r` of the path `outer` has the rows of `path` from `offsets[r]` up to `offsets[r + 1]`, at any depth. */
@@ -83,7 +83,7 @@ export const nested = defineQuery({
   compile({ path, query, score_mode, inner_hits, ignore_unmapped }, context) {
     const outer = context.nestedPath;
     if (!context.index.mapping.isNested(path)) {
-      if (ignore_unmapped) return () => NONE;
+      if (ignore_unmapped) return nothing;
       throw badRequest(`[${path}] is not a nested field`);
     }
     const inner = context.compileApart(query, ['query'], path);

@@ -4,7 +4,7 @@ import { badRequest } from '../../protocol/errors.ts';
 import { flag, integer, scalar } from '../../protocol/options.ts';
 import { advanced, timeZoneOption } from '../../values/open.ts';
 import { minimumShouldMatchOption } from '../combine.ts';
-import { NONE } from '../matchers.ts';
+import { nothing } from '../matchers.ts';
 import { commonOptions, defineQuery } from '../query.ts';
 import { compileExpression, type ExpressionOptions } from '../syntax/expression-query.ts';
 import { parseLucene } from '../syntax/lucene.ts';
@@ -85,7 +85,7 @@ export const queryString = defineQuery({
       fields: default_field === undefined ? fields : [default_field],
       zone: time_zone === undefined ? undefined : timeZone(time_zone),
     };
-    return compileExpression(parseLucene(text, given.default_operator), options, context) ?? (() => NONE);
+    return compileExpression(parseLucene(text, given.default_operator), options, context) ?? nothing;
   },
 });
 
@@ -102,6 +102,6 @@ export const simpleQueryString = defineQuery({
   compile(given, context) {
     const expression = parseSimple(String(given.query), String(given.flags));
     const options: ExpressionOptions = { ...given, ...asMatchOptions(given), type: 'most_fields' };
-    return compileExpression(expression, options, context) ?? (() => NONE);
+    return compileExpression(expression, options, context) ?? nothing;
   },
 });

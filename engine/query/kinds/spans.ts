@@ -4,8 +4,17 @@ import type { Json } from '../../protocol/json.ts';
 import { flag, integer, scalar } from '../../protocol/options.ts';
 import type { Segment } from '../../segment/segment.ts';
 import { checkpoint } from '../../threads/cancel.ts';
-import { keeping, matchAny, NONE, selectAll, constant } from '../matchers.ts';
-import { commonOptions, defineFieldQuery, defineQuery, queryOption, unsought, type Matcher, type Query, type QueryContext } from '../query.ts';
+import { constant, keeping, matchAny, NONE, nothing, selectAll } from '../matchers.ts';
+import {
+  commonOptions,
+  defineFieldQuery,
+  defineQuery,
+  queryOption,
+  unsought,
+  type Matcher,
+  type Query,
+  type QueryContext,
+} from '../query.ts';
 import { findEntries, matchList } from '../text/lists.ts';
 import { anySpan, inAnyOrder, inOrder, keepingSpans, type Combination, type Span } from '../text/spans.ts';
 import { TermSearch } from '../text/term-search.ts';
@@ -26,7 +35,8 @@ function asQuery(spans: Spans): Query {
   const query = search.rows((segment) => {
     const opened = spans.open(segment);
     if (opened.candidates === NONE) return NONE;
-    const frequencyOf = (text: number) => opened.within(text).reduce((sum, { width }) => sum + 1 / (1 + width), 0);
+    const frequencyOf = (text: number) =>
+      opened.within(text).reduce((sum, { width }) => sum + 1 / (1 + width), 0);
     const matcher: Matcher = {
       ...keeping((docs, kept) => {
         let count = 0;
@@ -35,7 +45,8 @@ function asQuery(spans: Spans): Query {
       }),
       score: (docs, frequencies) => docs.forEach((text, at) => (frequencies[at] = frequencyOf(text))),
     };
-    const holders = () => Array.from(new Set(spans.terms(segment)), (term) => search.shard(segment).documentFrequency(term));
+    const holders = () =>
+      Array.from(new Set(spans.terms(segment)), (term) => search.shard(segment).documentFrequency(term));
     return search.scoring(segment, matcher, holders);
   });
   spansOf.set(query, spans);
@@ -52,7 +63,10 @@ function termSpans(search: TermSearch, terms: Spans['terms']): Query {
       const [wanted, entries] = [new Int32Array(1), new Int32Array(1)];
       function within(text: number): Span[] {
         findEntries(list!.texts, wanted.fill(text), entries);
-        const positions = entries[0] < 0 ? [] : list!.positions!.subarray(list!.counts![entries[0]], list!.counts![entries[0] + 1]);
+        const positions =
+          entries[0] < 0
+            ? []
+            : list!.positions!.subarray(list!.counts![entries[0]], list!.counts![entries[0] + 1]);
         return Array.from(positions, (start) => ({ start, end: start + 1, width: 0 }));
       }
       return { candidates: matchList(list), within };
@@ -62,18 +76,22 @@ function termSpans(search: TermSearch, terms: Spans['terms']): Query {
 
 /** Undefined for a clause whose field is not mapped. */
 function compileSpans(json: Json, steps: RequestPath, context: QueryContext): Spans | undefined {
-  const spans = spansOf.get(context.compile(json, steps));
-  const [[kind, options]] = Object.entries(json as Record<string, object>);
-  if (spans || (kind.startsWith('span_') && !JSON.stringify(options).includes('"boost"'))) return spans;
+  const query = context.compile(json, steps);
+  if (spansOf.has(query) || query === nothing) return spansOf.get(query);
   throw badRequest('expected a span query with no boost', [...context.path, ...steps]);
 }
 
 /** `needs` says of which parts a text must have spans: `all`, `any`, or the `first`, when the others only exclude. */
-function combined(given: readonly (Spans | undefined)[], needs: 'all' | 'any' | 'first', combination: Combination): Query {
+function combined(
+  given: readonly (Spans | undefined)[],
+  needs: 'all' | 'any' | 'first',
+  combination: Combination,
+): Query {
   const parts = given.filter((part) => part !== undefined);
-  if (parts.length === 0 || (needs !== 'any' && parts.length < given.length)) return () => NONE;
+  if (parts.length === 0 || (needs !== 'any' && parts.length < given.length)) return nothing;
   const [{ search }] = parts;
-  if (parts.some((part) => part.search.field !== search.field)) throw badRequest('the clauses must all search one field');
+  if (parts.some((part) => part.search.field !== search.field))
+    throw badRequest('the clauses must all search one field');
   const counted = needs === 'first' ? 1 : parts.length;
   return asQuery({
     search,
@@ -95,7 +113,8 @@ function combined(given: readonly (Spans | undefined)[], needs: 'all' | 'any' | 
 const [gateway, timeout] = ['gateway', 'timeout'].map((word) => ({ span_term: { message: word } }));
 const near = { span_near: { clauses: [gateway, timeout], slop: 1 } };
 const clausesOption = () => z.array(queryOption()).min(1).describe('Span queries on one field.');
-const compileClauses = (clauses: readonly Json[], context: QueryContext) => clauses.map((clause, at) => compileSpans(clause, ['clauses', at], context));
+const compileClauses = (clauses: readonly Json[], context: QueryContext) =>
+  clauses.map((clause, at) => compileSpans(clause, ['clauses', at], context));
 
 export const spanTerm = defineFieldQuery({
   summary: 'Matches a term, as a span for the other span queries.',
@@ -120,7 +139,11 @@ export const spanNear = defineQuery({
       in_order: flag().default(true).describe('Whether they must stand in the order of the clauses.'),
     }),
   compile: ({ clauses, slop, in_order }, context) =>
-    combined(compileClauses(clauses, context), 'all', clauses.length === 1 ? anySpan : (in_order ? inOrder : inAnyOrder)(slop)),
+    combined(
+      compileClauses(clauses, context),
+      'all',
+      clauses.length === 1 ? anySpan : (in_order ? inOrder : inAnyOrder)(slop),
+    ),
 });
 
 export const spanOr = defineQuery({
@@ -133,8 +156,15 @@ export const spanOr = defineQuery({
 export const spanFirst = defineQuery({
   summary: 'Matches spans near the start of a field.',
   example: { match: gateway, end: 6 },
-  options: () => commonOptions().extend({ match: queryOption().describe('A span query.'), end: integer().describe('How many positions the span must lie within.') }),
-  compile: ({ match, end }, context) => combined([compileSpans(match, ['match'], context)], 'all', ([spans]) => spans.filter((span) => span.end <= end)),
+  options: () =>
+    commonOptions().extend({
+      match: queryOption().describe('A span query.'),
+      end: integer().describe('How many positions the span must lie within.'),
+    }),
+  compile: ({ match, end }, context) =>
+    combined([compileSpans(match, ['match'], context)], 'all', ([spans]) =>
+      spans.filter((span) => span.end <= end),
+    ),
 });
 
 export const spanNot = defineQuery({
@@ -149,8 +179,15 @@ export const spanNot = defineQuery({
       dist: integer().default(0).describe('Both `pre` and `post`.'),
     }),
   compile({ include, exclude, dist, pre = dist, post = dist }, context) {
-    const parts = [compileSpans(include, ['include'], context), unsought(context, () => compileSpans(exclude, ['exclude'], context))];
-    return combined(parts, 'first', keepingSpans((own, other) => other.end > own.start - pre && other.start < own.end + post, false));
+    const parts = [
+      compileSpans(include, ['include'], context),
+      unsought(context, () => compileSpans(exclude, ['exclude'], context)),
+    ];
+    return combined(
+      parts,
+      'first',
+      keepingSpans((own, other) => other.end > own.start - pre && other.start < own.end + post, false),
+    );
   },
 });
 
@@ -160,11 +197,21 @@ const enclosing = (summary: string, kept: 'big' | 'little') =>
   defineQuery({
     summary,
     example: { big: near, little: timeout },
-    options: () => commonOptions().extend({ big: queryOption().describe('The outer spans.'), little: queryOption().describe('The inner spans.') }),
+    options: () =>
+      commonOptions().extend({
+        big: queryOption().describe('The outer spans.'),
+        little: queryOption().describe('The inner spans.'),
+      }),
     compile(options, context) {
-      const [big, little] = (['big', 'little'] as const).map((role) => compileSpans(options[role], [role], context));
+      const [big, little] = (['big', 'little'] as const).map((role) =>
+        compileSpans(options[role], [role], context),
+      );
       if (kept === 'big') return combined([big, little], 'all', keepingSpans(encloses));
-      return combined([little, big], 'all', keepingSpans((own, other) => encloses(other, own)));
+      return combined(
+        [little, big],
+        'all',
+        keepingSpans((own, other) => encloses(other, own)),
+      );
     },
   });
 

@@ -15,21 +15,35 @@ const options = () =>
   commonOptions().extend({
     terms: z.array(scalar()).describe('The values to find.'),
     minimum_should_match: minimumShouldMatchOption(),
-    minimum_should_match_field: fieldOption().optional().meta({ description: 'Holds how many of them a document needs.', 'x-holds': 'field' }),
-    minimum_should_match_script: scriptOption().optional().describe('Gives how many, from `params.num_terms` and the document.'),
+    minimum_should_match_field: fieldOption()
+      .optional()
+      .meta({ description: 'Holds how many of them a document needs.', 'x-holds': 'field' }),
+    minimum_should_match_script: scriptOption()
+      .optional()
+      .describe('Gives how many, from `params.num_terms` and the document.'),
   });
 
 /** How many of the terms each row needs. */
-function requirement(given: z.output<ReturnType<typeof options>>, context: QueryContext): (segment: Segment) => (row: number) => number {
-  const { terms, minimum_should_match: rule, minimum_should_match_field: name, minimum_should_match_script: script } = given;
+function requirement(
+  given: z.output<ReturnType<typeof options>>,
+  context: QueryContext,
+): (segment: Segment) => (row: number) => number {
+  const {
+    terms,
+    minimum_should_match: rule,
+    minimum_should_match_field: name,
+    minimum_should_match_script: script,
+  } = given;
   if ([rule, name, script].filter((option) => option !== undefined).length !== 1) {
-    throw badRequest('give one of [minimum_should_match], [minimum_should_match_field] and [minimum_should_match_script]');
+    throw badRequest(
+      'give one of [minimum_should_match], [minimum_should_match_field] and [minimum_should_match_script]',
+    );
   }
   if (script) {
     const compiled = compileScript(script, 'terms_set', [...context.path, 'minimum_should_match_script']);
-    const params = compiled.paramsWith({ num_terms: terms.length });
+    const params = compiled.paramsWith({ num_terms: terms.length }, 'int');
     return (segment) => {
-      const run = compiled.bind({ documents: scriptDocuments(segment, context.nestedPath) });
+      const run = compiled.bind(scriptDocuments(segment, context.nestedPath));
       return (row) => Math.trunc(toNumber(run(row, params)) ?? Infinity);
     };
   }
@@ -41,7 +55,10 @@ function requirement(given: z.output<ReturnType<typeof options>>, context: Query
   if (field?.family !== 'number') throw badRequest(`[${name}] is not a field of numbers`);
   return (segment) => {
     const column = segment.column(field);
-    return (row) => (column && startOf(column, row) < startOf(column, row + 1) ? Math.trunc(decode(column, column.codes[startOf(column, row)])) : Infinity);
+    return (row) =>
+      column && startOf(column, row) < startOf(column, row + 1)
+        ? Math.trunc(decode(column, column.codes[startOf(column, row)]))
+        : Infinity;
   };
 }
 
@@ -64,7 +81,8 @@ export const termsSet = defineFieldQuery({
         ...keeping((docs, kept) => {
           const tallies = talliesOf(docs);
           let count = 0;
-          for (let at = 0; at < docs.length; at++) if (tallies[at] > 0 && tallies[at] >= needed(docs[at])) kept[count++] = docs[at];
+          for (let at = 0; at < docs.length; at++)
+            if (tallies[at] > 0 && tallies[at] >= needed(docs[at])) kept[count++] = docs[at];
           return count;
         }),
         score: (docs, scores) => scoring.score(docs, scores),

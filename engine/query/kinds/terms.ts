@@ -3,7 +3,7 @@ import { checkLimit } from '../../protocol/limits.ts';
 import { scalar, type Scalar } from '../../protocol/options.ts';
 import { ANY_VALUES } from '../../values/open.ts';
 import { among } from '../leaves.ts';
-import { NONE } from '../matchers.ts';
+import { nothing } from '../matchers.ts';
 import { commonOptions, defineQuery, onlyEntry } from '../query.ts';
 
 export const terms = defineQuery({
@@ -15,6 +15,6 @@ export const terms = defineQuery({
     const [name, values] = onlyEntry(fields, 'field', context.path) as [string, Scalar[]];
     checkLimit('termsInQuery', values.length);
     const field = context.field(name);
-    return field ? among(field, values, context) : () => NONE;
+    return field ? among(field, values, context) : nothing;
   },
 });

@@ -4,7 +4,7 @@ import { checkLimit } from '../../protocol/limits.ts';
 import { combine, requiredClauses } from '../combine.ts';
 import { fieldsUnder } from '../kinds/exists.ts';
 import { between, filled, holdsStrings, leniently, searchedTerm, stringSearch } from '../leaves.ts';
-import { ALL, boosted } from '../matchers.ts';
+import { boosted, everything } from '../matchers.ts';
 import { unsought, type Query, type QueryContext } from '../query.ts';
 import {
   fieldsNamed,
@@ -40,8 +40,6 @@ export interface ExpressionOptions extends AcrossOptions {
 
 type Clause = { readonly occur: Occur; readonly query: Query };
 type Links = Extract<Expression, { kind: 'chain' }>['links'];
-
-const everything: Query = () => ALL;
 
 /** The only field, if it has no boost. */
 const plainField = (fields: readonly WeightedField[]) =>

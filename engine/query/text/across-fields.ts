@@ -7,7 +7,7 @@ import type { Segment } from '../../segment/segment.ts';
 import { advanced } from '../../values/open.ts';
 import { best } from '../combine.ts';
 import { holdsStrings, isSearchable, leniently } from '../leaves.ts';
-import { boosted, NONE } from '../matchers.ts';
+import { boosted, nothing } from '../matchers.ts';
 import type { Query, QueryContext } from '../query.ts';
 import {
   joinWords,
@@ -104,7 +104,7 @@ export function inBestField(
   tieBreaker: number,
   build: (field: Field) => Query | undefined,
 ): Query | undefined {
-  if (fields.length === 0) return () => NONE;
+  if (fields.length === 0) return nothing;
   const queries = fields.flatMap(({ field, boost }) => {
     const query = build(field);
     return query ? [boosted(query, boost)] : [];

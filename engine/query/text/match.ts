@@ -14,7 +14,7 @@ import {
   searchedTerm,
   stringSearch,
 } from '../leaves.ts';
-import { ALL, NONE } from '../matchers.ts';
+import { everything, nothing } from '../matchers.ts';
 import { anyCase, commonOptions, type Query, type QueryContext } from '../query.ts';
 import { editsAllowed, fuzzinessOption, fuzzyTerms } from './fuzzy-terms.ts';
 import { rewriteOption, type Slot, type TermSearch } from './term-search.ts';
@@ -241,7 +241,5 @@ export function matchField(
   });
 }
 
-export const withoutWords =
-  ({ zero_terms_query }: MatchOptions): Query =>
-  () =>
-    zero_terms_query === 'all' ? ALL : NONE;
+export const withoutWords = ({ zero_terms_query }: MatchOptions): Query =>
+  zero_terms_query === 'all' ? everything : nothing;

@@ -10,7 +10,7 @@ import { viewName, type Segment } from '../../segment/segment.ts';
 import { allocate } from '../../threads/budget.ts';
 import { matchCodeList } from '../column-matchers.ts';
 import { combine } from '../combine.ts';
-import { boosted, constant, matchBits, NONE, unscored } from '../matchers.ts';
+import { boosted, constant, matchBits, NONE, nothing, unscored } from '../matchers.ts';
 import { perShard, type Matcher, type Query, type QueryContext } from '../query.ts';
 import { Bm25 } from './bm25.ts';
 import { listOf, matchList, mergeLists, type List } from './lists.ts';
@@ -80,7 +80,7 @@ export class TermSearch {
         const query = this.#term([term], manner === 'blended_freqs_' ? commonest : undefined);
         return boosted(manner === 'boost_' ? unscored(query) : query, Math.max(0, likeness));
       });
-      return should.length > 0 ? combine({ should }) : () => NONE;
+      return should.length > 0 ? combine({ should }) : nothing;
     });
     return (segment) => expanded(segment)(segment);
   }
@@ -110,7 +110,7 @@ export class TermSearch {
       );
       const terms = [...new Set(expansions.map(({ term }) => term))].slice(0, most);
       checkLimit('clauses', terms.length);
-      if (terms.length === 0) return () => NONE;
+      if (terms.length === 0) return nothing;
       if (slots.length === 1) return combine({ should: terms.map((term) => this.#term([term])) });
       return this.#phrase(slots.with(-1, { offset: last.offset, terms }), slop);
     });
