@@ -10,6 +10,7 @@ import { DocumentLookup, type Located } from '../segment/lookup.ts';
 import { IndexReader } from '../segment/reader.ts';
 import type { IndexSnapshot } from '../segment/snapshot.ts';
 import { pinning } from '../threads/cache.ts';
+import { withRuntimeFields } from '../values/runtime-fields.ts';
 import { Batch } from './batch.ts';
 import { PRIMARY_TERM } from './draft.ts';
 import { noSource, sourceOfLocated } from './realtime.ts';
@@ -41,7 +42,7 @@ export function selectInOrderOfArrival(
 ): Selection {
   const now = Date.now();
   const found = snapshots.flatMap((snapshot, place) => {
-    const index = new IndexReader(snapshot);
+    const index = withRuntimeFields(new IndexReader(snapshot), {}, now);
     return selectRows(index, query, now).map((rows, at) => ({ place, rows, segment: index.segments[at] }));
   });
   const selection = new Float64Array(2 * found.reduce((sum, { rows }) => sum + rows.length, 0));

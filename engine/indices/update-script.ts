@@ -1,16 +1,7 @@
 import type { Mapping } from '../mapping/mapping.ts';
 import { badRequest, type RequestPath } from '../protocol/errors.ts';
-import { getOwn, isJsonObject, type Json, type JsonObject } from '../protocol/json.ts';
-import {
-  compileScript,
-  fromJson,
-  JavaMap,
-  mapFromJson,
-  toJson,
-  type Script,
-  type Value,
-} from '../script/compile.ts';
-import { boxDouble } from '../script/runtime/values.ts';
+import { getOwn, isJsonObject, type JsonObject } from '../protocol/json.ts';
+import { compileScript, fromDocument, mapFromJson, toJson, type Script } from '../script/compile.ts';
 
 export interface ScriptMetadata extends JsonObject {
   _index: string;
@@ -27,28 +18,12 @@ export interface Scripted {
 
 const OPERATIONS = { index: 'index', create: 'index', delete: 'delete', noop: 'noop', none: 'noop' } as const;
 
-/** A decimal field's whole numbers are doubles too, so that a price of `10.0` divided by 4 is not 2. */
-function toValue(json: Json, path: string | undefined, mapping: Mapping): Value {
-  if (typeof json === 'number') {
-    const codec = mapping.field(path!)?.codec;
-    return codec?.storage === 'number' && !codec.whole ? boxDouble(json) : fromJson(json);
-  }
-  if (Array.isArray(json)) return json.map((item) => toValue(item, path, mapping));
-  if (!isJsonObject(json)) return fromJson(json);
-  const map = new JavaMap();
-  for (const [key, inner] of Object.entries(json)) {
-    if (inner !== undefined)
-      map.put(key, toValue(inner, path === undefined ? key : `${path}.${key}`, mapping));
-  }
-  return map;
-}
-
 /** Compiles a script that changes `ctx._source`, or says in `ctx.op` what else is to be done. */
 export function updateScript(script: Script, path: RequestPath) {
   const run = compileScript(script, 'update', path).bind();
   return (given: JsonObject, before: ScriptMetadata, mapping: Mapping, firstOp: string): Scripted => {
     const context = mapFromJson({ ...before, op: firstOp, _now: Date.now() });
-    context.put('_source', toValue(given, undefined, mapping));
+    context.put('_source', fromDocument(given, mapping));
     run(context);
     const { op: named, _source: source, ...metadata } = toJson(context) as JsonObject;
     const op = typeof named === 'string' ? getOwn(OPERATIONS, named) : undefined;

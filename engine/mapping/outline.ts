@@ -80,7 +80,14 @@ export function mergeOutlines(base: Outline, added: Outline): Outline {
     if (definition.fielddata === true) inferred.delete(path);
   }
   checkLimit('fields', fields.size);
-  return { root: { ...base.root, ...added.root }, fields: [...fields], inferred: [...inferred] };
+  return { root: mergeRoots(base.root, added.root), fields: [...fields], inferred: [...inferred] };
+}
+
+/** Runtime fields are replaced one by one, and null removes one. */
+function mergeRoots(base: JsonObject, added: JsonObject): JsonObject {
+  if (!isJsonObject(added.runtime)) return { ...base, ...added };
+  const merged = Object.entries({ ...(base.runtime as JsonObject | undefined), ...added.runtime });
+  return { ...base, ...added, runtime: Object.fromEntries(merged.filter(([, field]) => field !== null)) };
 }
 
 function mergeDefinitions(path: string, known: JsonObject, added: JsonObject): JsonObject {

@@ -20,6 +20,7 @@ export { Emitter } from './library/documents.ts';
 export { scriptOption, type Script, type StoredScript } from './options.ts';
 export {
   doubleArray,
+  fromDocument,
   fromJson,
   itemsOfResult,
   mapFromJson,

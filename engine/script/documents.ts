@@ -1,9 +1,11 @@
 import type { Column } from '../columns/column.ts';
+import type { Mapping } from '../mapping/mapping.ts';
 import type { JsonObject } from '../protocol/json.ts';
 import type { Long } from './runtime/arithmetic.ts';
 
 /** The documents that a script reads, by their rows. */
 export interface ScriptDocuments {
+  readonly mapping?: Mapping;
   /** Undefined for a field that is not mapped. Throws a 400 for one that has no values to read. */
   field(name: string): ScriptField | undefined;
   source(row: number): JsonObject;

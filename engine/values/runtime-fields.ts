@@ -1,10 +1,12 @@
 import { hash } from 'node:crypto';
 import type { Field } from '../mapping/field.ts';
 import { Mapping } from '../mapping/mapping.ts';
+import { EMPTY_OUTLINE, type Outline } from '../mapping/outline.ts';
 import { badRequest, type RequestPath } from '../protocol/errors.ts';
 import { stringifyJson, type JsonObject } from '../protocol/json.ts';
-import { parseOptions } from '../protocol/options.ts';
+import { jsonObject, parseOptions } from '../protocol/options.ts';
 import { textOfScript, varies } from '../script/compile.ts';
+import { compileDefinition } from '../segment/index-files.ts';
 import { IndexReader } from '../segment/reader.ts';
 import type { Segment } from '../segment/segment.ts';
 import { whilePinned } from '../threads/cache.ts';
@@ -79,6 +81,8 @@ class RuntimeReader extends IndexReader {
   }
 }
 
+const MAPPED = ['mappings', 'runtime'];
+
 let schema: ReturnType<typeof runtimeDefinition> | undefined;
 
 function parseDefinitions(json: JsonObject, path: RequestPath): Defined[] {
@@ -90,6 +94,18 @@ function parseDefinitions(json: JsonObject, path: RequestPath): Defined[] {
   }));
 }
 
+/** Refuses a new mapping whose runtime fields are faulty. Returns it. */
+export function checkRuntimeFields(outline: Outline): Outline {
+  const runtime = parseOptions(jsonObject().optional(), outline.root.runtime, MAPPED);
+  if (runtime)
+    new RuntimeMapping(
+      compileDefinition({ settings: {}, outline: EMPTY_OUTLINE }),
+      parseDefinitions(runtime, MAPPED),
+      '',
+    );
+  return outline;
+}
+
 /** The index with its mapping's runtime fields and then those of a request. `now` is the request's. */
 export function withRuntimeFields(
   index: IndexReader,
@@ -97,7 +113,7 @@ export function withRuntimeFields(
   now = Date.now(),
 ): IndexReader {
   const definitions = [
-    ...parseDefinitions(index.mapping.root.runtime ?? {}, ['mappings', 'runtime']),
+    ...parseDefinitions(index.mapping.root.runtime ?? {}, MAPPED),
     ...parseDefinitions(requested, ['runtime_mappings']),
   ];
   if (definitions.length === 0) return index;

@@ -3,6 +3,7 @@ import { decode, startOf, type Column } from '../columns/column.ts';
 import { termAt, termCount, type Dictionary } from '../columns/dictionary.ts';
 import { toNanos } from '../mapping/dates/layout.ts';
 import type { Field, TermCodec } from '../mapping/field.ts';
+import type { Mapping } from '../mapping/mapping.ts';
 import { integerOfPair } from '../mapping/types/numbers.ts';
 import { badRequest } from '../protocol/errors.ts';
 import type { JsonObject } from '../protocol/json.ts';
@@ -16,6 +17,7 @@ const MOST_REMEMBERED = 2 ** 16;
 
 /** What scripts see of a segment's rows at one nested path. Valid within one `pinning`. */
 export class SegmentDocuments implements ScriptDocuments {
+  readonly mapping: Mapping;
   readonly #segment: Segment;
   readonly #nestedPath: string;
   readonly #fields = new Map<string, ScriptField>();
@@ -24,12 +26,13 @@ export class SegmentDocuments implements ScriptDocuments {
   #sole: Column | undefined;
 
   constructor(segment: Segment, nestedPath = '') {
+    this.mapping = segment.index.mapping;
     this.#segment = segment;
     this.#nestedPath = nestedPath;
   }
 
   field(name: string): ScriptField | undefined {
-    const field = this.#fields.has(name) ? undefined : this.#segment.index.mapping.valuesField(name);
+    const field = this.#fields.has(name) ? undefined : this.mapping.valuesField(name);
     if (field) this.#fields.set(name, this.#open(field));
     return this.#fields.get(name);
   }

@@ -39,6 +39,7 @@ function loneDocument(document: JsonObject, mapping: Mapping): ScriptDocuments {
     return (codec.adjust ? [codec.adjust(term as string)] : [term]).filter((kept) => kept !== undefined);
   };
   return {
+    mapping,
     field(name) {
       const field = mapping.valuesField(name);
       if (!field) return undefined;

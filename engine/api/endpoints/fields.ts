@@ -4,7 +4,8 @@ import type { Mapping } from '../../mapping/mapping.ts';
 import { ancestorsOf, isContainer } from '../../mapping/outline.ts';
 import { badRequest } from '../../protocol/errors.ts';
 import type { JsonObject } from '../../protocol/json.ts';
-import { oneOrMany, parseOptions } from '../../protocol/options.ts';
+import { jsonObject, oneOrMany, parseOptions } from '../../protocol/options.ts';
+import { withRuntimeFields } from '../../values/runtime-fields.ts';
 import { endpoint, jsonBody, switchParam } from '../endpoint.ts';
 import { isNamed } from './aliases.ts';
 import { byIndex, listParams, openIndices } from './index-lists.ts';
@@ -71,7 +72,10 @@ function describeType(holders: readonly Holder[], namesIndices: boolean): object
   return { ...holders[0][1], ...lacking('searchable'), ...lacking('aggregatable'), indices };
 }
 
-const capsBody = z.strictObject({ fields: oneOrMany(z.string()).optional() });
+const capsBody = z.strictObject({
+  fields: oneOrMany(z.string()).optional(),
+  runtime_mappings: jsonObject().optional(),
+});
 const UNMAPPED: Capability = {
   type: 'unmapped',
   metadata_field: false,
@@ -90,13 +94,16 @@ export const fieldReads = {
   fieldCaps: endpoint(
     { ...listParams, fields: z.string().optional(), include_unmapped: switchParam() },
     (call) => {
-      const patterns = parseOptions(capsBody, jsonBody(call)).fields?.join(',') ?? call.params.fields;
+      const body = parseOptions(capsBody, jsonBody(call));
+      const patterns = body.fields?.join(',') ?? call.params.fields;
       if (!patterns) throw badRequest('name the [fields], as in [?fields=*]');
-      const indices = openIndices(call).map(({ name, mapping }) => ({
-        name,
-        mapping,
-        names: namesIn(mapping, patterns),
-      }));
+      const indices = openIndices(call)
+        .map((index) => withRuntimeFields(index, body.runtime_mappings))
+        .map(({ name, mapping }) => ({
+          name,
+          mapping,
+          names: namesIn(mapping, patterns),
+        }));
       const names = [...new Set(indices.flatMap((index) => [...index.names]))].sort();
       const fields = names.map((field) => {
         const holders = indices.flatMap(({ name, mapping, names: own }): Holder[] =>

@@ -12,6 +12,7 @@ import { modernizeIndex, modernizeMapping } from '../../protocol/legacy/mapping.
 import { integer, jsonObject, parseOptions } from '../../protocol/options.ts';
 import { compileDefinition } from '../../segment/index-files.ts';
 import { arena } from '../../threads/cache.ts';
+import { checkRuntimeFields } from '../../values/runtime-fields.ts';
 import {
   endpoint,
   jsonBody,
@@ -38,7 +39,7 @@ const creation = z.strictObject({
 
 function create(index: string, body: JsonObject): void {
   const { settings, mappings, aliases } = parseOptions(creation, modernizeIndex(body).value);
-  const outline = mergeOutlines(EMPTY_OUTLINE, outlineOf(mappings ?? {}));
+  const outline = mergeOutlines(EMPTY_OUTLINE, checkRuntimeFields(outlineOf(mappings ?? {})));
   createIndex(index, { settings: checkSettings(flattenSettings(settings ?? {})), outline });
   const actions = Object.entries(aliases ?? {}).map(([alias, options]) => ({
     add: { ...options, index, alias },
@@ -160,7 +161,7 @@ export const indexWrites = {
   },
 
   putMapping: endpoint(listParams, (call) => {
-    const added = outlineOf(modernizeMapping(jsonBody(call)).value);
+    const added = checkRuntimeFields(outlineOf(modernizeMapping(jsonBody(call)).value));
     redefine(catalogue().resolve(call.parts.index, call.params), ({ settings, outline }) => ({
       settings,
       outline: mergeOutlines(outline, added),

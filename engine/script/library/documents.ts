@@ -6,8 +6,7 @@ import type { ScriptDocuments, ScriptField } from '../documents.ts';
 import type { Long } from '../runtime/arithmetic.ts';
 import { expected } from '../runtime/callbacks.ts';
 import { raise } from '../runtime/exceptions.ts';
-import { mapFromJson, toBareNumber } from '../runtime/json.ts';
-import { JavaMap } from '../runtime/maps.ts';
+import { fromDocument, toBareNumber } from '../runtime/json.ts';
 import { spend } from '../runtime/meter.ts';
 import { Moment } from '../runtime/moments.ts';
 import { box, boxDouble, hashOf, textOf, type JavaObject, type Value } from '../runtime/values.ts';
@@ -84,8 +83,8 @@ export class Doc implements JavaObject {
     this.row = row;
   }
 
-  static source(this: void, { documents, row }: Doc): JavaMap {
-    return mapFromJson(documents.source(row), new JavaMap());
+  static source(this: void, { documents, row }: Doc): Value {
+    return fromDocument(documents.source(row), documents.mapping);
   }
 
   get javaClass(): string {

@@ -1,4 +1,5 @@
-import { setOwn, type Json, type JsonObject } from '../../protocol/json.ts';
+import type { Mapping } from '../../mapping/mapping.ts';
+import { isJsonObject, setOwn, type Json, type JsonObject } from '../../protocol/json.ts';
 import { checkLimit } from '../../protocol/limits.ts';
 import { WRITTEN_DECIMAL } from '../written-decimals.ts';
 import { LONG_MAX, LONG_MIN, type Long } from './arithmetic.ts';
@@ -20,9 +21,24 @@ export function fromJson(json: Json): Value {
   return typeof json[WRITTEN_DECIMAL] === 'number' ? boxDouble(json[WRITTEN_DECIMAL]) : mapFromJson(json);
 }
 
-/** Pass a `new JavaMap()` to keep the order of the keys. */
-export function mapFromJson(json: JsonObject, map: JavaMap = new HashMap()): JavaMap {
+export function mapFromJson(json: JsonObject): JavaMap {
+  const map = new HashMap();
   for (const [key, value] of Object.entries(json)) if (value !== undefined) map.put(key, fromJson(value));
+  return map;
+}
+
+/** A `_source`, in which a decimal field's whole numbers are doubles too, so that `10.0` divided by 4 is not 2. */
+export function fromDocument(json: Json, mapping?: Mapping, path?: string): Value {
+  if (Array.isArray(json)) return json.map((item) => fromDocument(item, mapping, path));
+  if (!isJsonObject(json)) {
+    const codec = typeof json === 'number' ? mapping?.storedField(path!)?.codec : undefined;
+    return codec?.storage === 'number' && !codec.whole ? boxDouble(Number(json)) : fromJson(json);
+  }
+  const map = new JavaMap();
+  for (const [key, inner] of Object.entries(json)) {
+    if (inner !== undefined)
+      map.put(key, fromDocument(inner, mapping, path === undefined ? key : `${path}.${key}`));
+  }
   return map;
 }
 

@@ -128,6 +128,17 @@ test('a runtime field fails only on documents that the search needs it for', asy
   expect(await count(large, { runtime_mappings: lenient })).toBe(2);
 });
 
+test('a mapping’s runtime fields are checked, merged one by one, and listed', async () => {
+  const half = { type: 'double', script: 'emit(params._source.price / 2)' };
+  await load('mapped', { mappings: { runtime: { half, gone: { type: 'long' } } }, docs: [docs[0], docs[3]] });
+  expect(
+    (await send('PUT', '/mapped/_mapping', { runtime: { bad: { type: 'long', script: 'emit(' } } })).status,
+  ).toBe(400);
+  await must('PUT', '/mapped/_mapping', { runtime: { gone: null } });
+  expect((await answer({ sum: { field: 'half' } }, {}, 'mapped')).value).toBe(1.25 + 0.5);
+  expect(Object.keys((await must('GET', '/mapped/_field_caps?fields=half,gone')).fields)).toEqual(['half']);
+});
+
 test('a runtime field that reads itself is refused', async () => {
   const loop = { runtime_mappings: { a: { type: 'long', script: "emit(doc['a'].value)" } } };
   await expect(answer({ sum: { field: 'a' } }, loop)).rejects.toThrow('[a] depends on itself');
