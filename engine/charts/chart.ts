@@ -51,7 +51,8 @@ export function chartOf(panel: Panel, settings: PanelSettings = {}): Chart {
   const stacking = stackings.find((one) => one === settings.stacking) ?? stackings[0] ?? 'grouped';
   const title = settings.title || titleOf(panel, measures, type);
   const counted = measures.length === 1 && measures[0].id === COUNT;
-  const other = counted && (settings.other ?? (WHOLES.has(type) || !otherDwarfs(frame)));
+  const other =
+    counted && (settings.other ?? (WHOLES.has(type) || stacking === 'share' || !otherDwarfs(frame)));
   const context = contextOf(panel, measures);
   return {
     panel,

@@ -1,5 +1,5 @@
 // How soon the window draws 10,000 buckets, and how much memory an export of a million documents takes.
-// Run `npm run build`, and then `node test/bench/charts.ts`.
+// `npm run bench -- --tables charts` runs it alone.
 import { execFileSync, spawn } from 'node:child_process';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';

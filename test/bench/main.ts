@@ -17,7 +17,7 @@ const { values: flags } = parseArgs({
   options: {
     rows: { type: 'string', default: '3000000' },
     rounds: { type: 'string', default: '9' },
-    tables: { type: 'string', default: 'flights,logs,sales' },
+    tables: { type: 'string', default: 'flights,logs,sales,charts' },
     only: { type: 'string', default: '' },
     opensearch: { type: 'string', default: process.env.OPENSEARCH_URL ?? '' },
   },
@@ -124,3 +124,5 @@ try {
   await aggscope.stop();
   rmSync(folder, { recursive: true, force: true });
 }
+
+if (flags.tables.split(',').includes('charts')) await import('./charts.ts');

@@ -19,11 +19,12 @@ function summarize({ name, documents, snapshot }: IndexReader): DatasetSummary {
   return { name, documents, bytes: bytes[0] + bytes[1] };
 }
 
-/** Text that was mapped by hand aggregates through its first keyword multi-field. */
+/** Text goes by its keyword twin, since a `term` query on the text itself would match words and not whole values. */
 function aggregatingName(mapping: Mapping, name: string): string | undefined {
   const field = mapping.valuesField(name);
   if (field?.family === 'text') return field.multiFields.find(({ family }) => family === 'keyword')?.name;
-  return field?.options.doc_values && field.family !== 'other' ? name : undefined;
+  if (!field?.options.doc_values || field.family === 'other') return undefined;
+  return mapping.field(name)?.family === 'text' ? field.name : name;
 }
 
 function describeFields(mapping: Mapping): DatasetField[] {

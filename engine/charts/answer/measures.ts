@@ -26,7 +26,7 @@ export function hasRows({ role, shape, options }: AggregationNode): boolean {
 }
 
 /** Every value in an object, named by its dotted path. */
-export function leavesOf(object: JsonObject, prefix = ''): Part[] {
+function leavesOf(object: JsonObject, prefix = ''): Part[] {
   return Object.entries(object).flatMap(([name, value]): Part[] => {
     if (name.endsWith('_as_string')) return [];
     if (isJsonObject(value)) return leavesOf(value, `${prefix}${name}.`);

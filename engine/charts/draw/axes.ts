@@ -1,5 +1,5 @@
 import type { Page } from './page.ts';
-import { shareOf, type Extent, type Scale } from './scale.ts';
+import { extentOf, shareOf, type Extent, type Scale } from './scale.ts';
 import { LINE_HEIGHT, type Box } from './text.ts';
 import type { Tick } from './ticks.ts';
 import { SLANT_DEGREES, type Track, type TrackLabels } from './track.ts';
@@ -31,6 +31,12 @@ export function project(
 /** How many pixels a stretch of the axis of buckets takes. */
 export function pixelsOf({ box, horizontal, track }: Projection, [from, to]: Extent): number {
   return (trackShare(track, to) - trackShare(track, from)) * (horizontal ? box.height : box.width);
+}
+
+/** The least box that holds the points. */
+export function boundsOf(points: readonly Point[]): Box {
+  const [[left, right], [top, bottom]] = [0, 1].map((axis) => extentOf(points.map((point) => point[axis])));
+  return { x: left, y: top, width: right - left, height: bottom - top };
 }
 
 export function gridOption({ x, y, width, height }: Box) {
@@ -85,13 +91,24 @@ export function valueAxis(page: Page, scale: Scale, ticks: readonly Tick[], rule
 }
 
 /** Names the axes at the edges of the page, and takes their room from it. */
-export function nameAxes(page: Page, below: string, left: string, right = ''): (around: Box) => void {
+export function nameAxes(
+  page: Page,
+  below: string,
+  left: string,
+  right = '',
+): (plots: readonly Box[]) => void {
   const { text } = page;
   const bottom = below ? page.takeBottom(20) + 12 : 0;
   const { x, width } = page.area;
   const [before, after] = [left ? 22 : 0, right ? 22 : 0];
   page.area = { ...page.area, x: x + before, width: width - before - after };
-  return (around) => {
+  return (plots) => {
+    const around = boundsOf(
+      plots.flatMap((box): Point[] => [
+        [box.x, box.y],
+        [box.x + box.width, box.y + box.height],
+      ]),
+    );
     const style = { align: 'center', color: page.theme.muted } as const;
     if (below)
       page.graphics.push(

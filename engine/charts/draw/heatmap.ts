@@ -7,12 +7,12 @@ import { pairOf } from '../picks/clauses.ts';
 import { gridOption, nameAxes, trackAxis } from './axes.ts';
 import { shapeSeries, type Shape } from './marks.ts';
 import type { Drawing, Page } from './page.ts';
-import { drawnRows, keysAlong } from './plot.ts';
+import { cut, drawnRows, keysAlong } from './plot.ts';
 import { extentOf, type Extent } from './scale.ts';
 import { shadingOf, type Shading } from './shading.ts';
 import type { Box } from './text.ts';
 import { inkOn } from './theme.ts';
-import { labelsBelow, labelsBeside, trackOf, type Track } from './track.ts';
+import { labelsBelow, labelsBeside, slotAt, trackOf, type Track } from './track.ts';
 
 /** One side of a grid of cells. */
 interface Side {
@@ -41,14 +41,12 @@ export function drawHeatmap(page: Page): Drawing {
   const sideOf = (at: number, fitting: number, most: number): Side => {
     const dimension = frame.dimensions[at];
     const all = keysAlong(frame, rows, at);
-    const keys = all.slice(
-      0,
-      Math.max(Math.floor(isContinuous(dimension) ? most : Math.min(fitting, most)), 1),
+    const keys = cut(
+      notes,
+      all,
+      isContinuous(dimension) ? most : Math.min(fitting, most),
+      `values of ${dimension.title}`,
     );
-    if (keys.length < all.length)
-      notes.push(
-        `Showing ${fullNumber(keys.length)} of ${fullNumber(all.length)} values of ${dimension.title}.`,
-      );
     return {
       dimension,
       keys,
@@ -93,15 +91,12 @@ export function drawMatrix(page: Page): Drawing {
   const all = correlations
     ? frame.measures[0].values.map(String).sort()
     : Object.keys(objectOf(node.options.filters));
-  const names = all.slice(0, Math.max(Math.floor((page.area.height - 130) / LEAST.height), 2));
+  const notes: string[] = [];
+  const names = cut(notes, all, (page.area.height - 130) / LEAST.height, correlations ? 'fields' : 'filters');
   const cells = frame.rows.flatMap((row) =>
     correlations ? correlationCells(page, names, row) : adjacencyCells(page, names, row),
   );
-  const cut =
-    names.length < all.length
-      ? [`Showing ${names.length} of ${all.length} ${correlations ? 'fields' : 'filters'}.`]
-      : [];
-  page.note([...cut, ...(correlations ? [] : firstOnly(measures))]);
+  page.note([...notes, ...(correlations ? [] : firstOnly(measures))]);
   const keys = names.map((name) => ({ id: name, label: name, value: name, bucket: {} }));
   const side: Side = { dimension: { node, title: '', scale: 'category' }, keys, title: '' };
   const shading = correlations
@@ -160,7 +155,7 @@ function pixelSpan(
 
 function drawCells(page: Page, across: Side, down: Side, cells: readonly Cell[], shading: Shading): Drawing {
   const placeNames = nameAxes(page, across.title, down.title);
-  const { area, text } = page;
+  const { area } = page;
   const [columns, lines] = [across, down].map(({ dimension, keys }) => trackOf(dimension, keys));
   const beside = labelsBeside(
     page,
@@ -178,19 +173,37 @@ function drawCells(page: Page, across: Side, down: Side, cells: readonly Cell[],
     width,
     height: Math.max(area.height - below.depth - 4, 10),
   };
-  placeNames(box);
+  placeNames([box]);
 
+  const [from, to] = columns.extent;
+  const keyAt = (x: number) => across.keys[slotAt(columns, from + ((x - box.x) / box.width) * (to - from))];
+  if (columns.continuous) page.rulers.push({ box, dimension: across.dimension, steps: [], keyAt });
+  return page.finish({
+    grid: gridOption(box),
+    xAxis: trackAxis(page, columns, below),
+    yAxis: { ...trackAxis(page, lines, beside), inverse: !lines.continuous },
+    series: [shapeSeries(cellShapes(page, box, [columns, lines], cells, shading))],
+  });
+}
+
+function cellShapes(
+  { text, theme }: Page,
+  box: Box,
+  [columns, lines]: readonly Track[],
+  cells: readonly Cell[],
+  shading: Shading,
+): Shape[] {
   // Numbers grow upwards, while a list reads downwards.
   const [top, height] = lines.continuous ? [box.y + box.height, -box.height] : [box.y, box.height];
-  const size = { width: width / across.keys.length, height: box.height / down.keys.length };
+  const size = { width: box.width / columns.spans.length, height: box.height / lines.spans.length };
   const gap = Math.min(size.width, size.height) >= 20 ? 2 : Math.min(size.width, size.height) >= 6 ? 1 : 0;
   const labelled =
     size.height >= 18 &&
     size.width >= 24 &&
     text.widest(cells.map(({ value }) => shading.write(value))) + 8 <= size.width;
-  const shapes = cells.map(({ column, line, value, ref }): Shape => {
+  return cells.map(({ column, line, value, ref }): Shape => {
     const [[x1, x2], [y1, y2]] = [
-      pixelSpan(columns, column, box.x, width),
+      pixelSpan(columns, column, box.x, box.width),
       pixelSpan(lines, line, top, height),
     ];
     const fill = shading.colorOf(value);
@@ -212,16 +225,10 @@ function drawCells(page: Page, across: Side, down: Side, cells: readonly Cell[],
         type: 'rect',
         shape,
         style: { fill },
-        emphasis: { style: { stroke: page.theme.text } },
+        emphasis: { style: { stroke: theme.text } },
         ...label,
       },
       ref,
     };
-  });
-  return page.finish({
-    grid: gridOption(box),
-    xAxis: trackAxis(page, columns, below),
-    yAxis: { ...trackAxis(page, lines, beside), inverse: !lines.continuous },
-    series: [shapeSeries(shapes)],
   });
 }

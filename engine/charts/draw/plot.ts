@@ -61,6 +61,14 @@ const SAME_SCALE = 6;
 /** The buckets that did not fit, added up. */
 export const REST: Key = { id: 'other', label: 'Other', value: null, otherThan: [], bucket: {} };
 
+/** The first `most` items, and at least one. Adds a note if that is not all of them. */
+export function cut<Item>(notes: string[], items: readonly Item[], most: number, what: string): Item[] {
+  const kept = items.slice(0, Math.max(Math.floor(most), 1));
+  if (kept.length < items.length)
+    notes.push(`Showing ${fullNumber(kept.length)} of ${fullNumber(items.length)} ${what}.`);
+  return kept;
+}
+
 export function plotOf(chart: Chart, options: PlotOptions): Plot {
   const { frame } = chart;
   const { dimensions } = frame;
@@ -68,15 +76,11 @@ export function plotOf(chart: Chart, options: PlotOptions): Plot {
   const rest = [...dimensions.keys()].filter((at) => at !== along);
   const across = options.series > 0 ? rest.pop() : undefined;
   const { rows, notes } = drawnRows(chart);
-  const cut = <Item>(items: readonly Item[], most: number, what: string) => {
-    if (items.length > most)
-      notes.push(`Showing ${fullNumber(most)} of ${fullNumber(items.length)} ${what}.`);
-    return items.slice(0, most);
-  };
 
   const groups = measureGroups(chart, across !== undefined, options);
   const cells = [...Map.groupBy(rows, ({ keys }) => rest.map((at) => keys[at].id).join('\0')).values()];
   const pairs = cut(
+    notes,
     cells.flatMap((cell) => groups.map((group) => ({ cell, group }))),
     options.facets,
     'small charts',
@@ -84,11 +88,8 @@ export function plotOf(chart: Chart, options: PlotOptions): Plot {
   const seriesKeys = across === undefined ? [] : seriesKeysOf(chart, rows, across, options.series, notes);
   const axis = dimensions[along];
   const keys = keysAlong(frame, rows, along);
-  const most = Math.max(
-    Math.floor(options.slots(seriesKeys.length || groups[0].flat().length, pairs.length)),
-    1,
-  );
-  const slots = isContinuous(axis) ? keys : cut(keys, most, `values of ${axis.title}`);
+  const most = options.slots(seriesKeys.length || groups[0].flat().length, pairs.length);
+  const slots = isContinuous(axis) ? keys : cut(notes, keys, most, `values of ${axis.title}`);
   const places = new Map(slots.map(({ id }, at) => [id, at]));
 
   const facets = pairs.map(({ cell, group }): Facet => {

@@ -21,7 +21,7 @@ export interface TextStyle {
   readonly upright?: boolean;
 }
 
-export const TEXT_SIZE = 12;
+const TEXT_SIZE = 12;
 export const LINE_HEIGHT = 16;
 
 /** No label shows more, and measuring a longer one would only take time. */

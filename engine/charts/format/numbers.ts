@@ -61,7 +61,7 @@ export function briefNumber(value: number, step?: number): string {
 
 export const PLAIN: NumberWriter = { full: fullNumber, brief: briefNumber };
 
-export function withAffixes(prefix: string, suffix: string, factor = 1): NumberWriter {
+function withAffixes(prefix: string, suffix: string, factor = 1): NumberWriter {
   const dress = (text: string) => text.replace(/^-?/, (sign) => sign + prefix) + suffix;
   return {
     full: (value) => dress(fullNumber(factor === 1 ? value : Number(value) * factor)),

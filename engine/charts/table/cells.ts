@@ -1,7 +1,7 @@
 import { fullNumber } from '../format/numbers.ts';
 import type { Cell, Column, Table } from './table.ts';
 
-export const isNumeric = (value: unknown) => typeof value === 'number' || typeof value === 'bigint';
+const isNumeric = (value: unknown) => typeof value === 'number' || typeof value === 'bigint';
 
 /** A cell as it is read on a screen. */
 export function cellText({ value, label }: Cell, column: Column): string {

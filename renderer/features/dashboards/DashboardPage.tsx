@@ -14,9 +14,10 @@ import { useShow } from '../results/shown.ts';
 import type { Tab } from '../tabs/tab.ts';
 import classes from './Dashboard.module.css';
 import { tilesOf } from './dashboard.ts';
-import { depthOf, layOut, moved, ROW_HEIGHT } from './grid.ts';
+import { depthOf, layOut, ROW_HEIGHT } from './grid.ts';
 import { changeTiles } from './store.ts';
 import { TileCard } from './TileCard.tsx';
+import { INSET, TileFrame } from './TileFrame.tsx';
 
 /** Around the grid, in pixels. Each tile keeps as much again free within its own box. */
 const MARGIN = 5;
@@ -86,16 +87,22 @@ export function DashboardPage({ tab }: { tab: Tab }) {
           <div className={classes.grid} style={{ height: depthOf(boxes), margin: MARGIN }}>
             {width > 0 &&
               tiles.map((tile, at) => (
-                <TileCard
+                <TileFrame
                   key={tile.id}
-                  tab={tab}
-                  tile={tile}
-                  shared={shared}
+                  tiles={tiles}
                   boxes={boxes}
                   at={at}
-                  onChart={report}
-                  onMove={(to) => changeTiles(id, (all) => moved(all, at, to))}
-                />
+                  onChange={(changed) => changeTiles(id, () => changed)}
+                >
+                  <TileCard
+                    tab={tab}
+                    tile={tile}
+                    shared={shared}
+                    width={boxes[at].width - 2 * INSET}
+                    height={boxes[at].height - 2 * INSET}
+                    onChart={report}
+                  />
+                </TileFrame>
               ))}
           </div>
         </div>

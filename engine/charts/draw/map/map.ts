@@ -1,10 +1,9 @@
 import { amountOf, countOf } from '../../answer/model.ts';
-import { fullNumber } from '../../format/numbers.ts';
-import type { Point } from '../axes.ts';
+import { boundsOf, type Point } from '../axes.ts';
 import { firstOnly } from '../heatmap.ts';
 import { shapeSeries, type Shape } from '../marks.ts';
 import type { Drawing, Page } from '../page.ts';
-import { drawnRows } from '../plot.ts';
+import { cut, drawnRows } from '../plot.ts';
 import { extentOf } from '../scale.ts';
 import { shadingOf } from '../shading.ts';
 import { overlap, type Box } from '../text.ts';
@@ -22,10 +21,8 @@ export async function drawMap(page: Page): Promise<Drawing> {
   const { rows, notes } = drawnRows(page.chart);
   const all = await featuresOf(page.chart, rows);
   if (all.length === 0) return page.blank('No document has a place.');
-  const features = all.slice(0, MOST_FEATURES);
+  const features = cut(notes, all, MOST_FEATURES, 'places');
   const shaded = features[0].form === 'cell';
-  if (features.length < all.length)
-    notes.push(`Showing ${fullNumber(MOST_FEATURES)} of ${fullNumber(all.length)} places.`);
   page.note([...notes, ...(shaded ? firstOnly(page.chart.measures) : [])]);
   const paint = shaded ? cellPainter(page, features) : bucketPainter(page, features);
   const view = viewOf(
@@ -34,11 +31,6 @@ export async function drawMap(page: Page): Promise<Drawing> {
   );
   const land = await drawLand(page, view);
   return page.finish({ series: [shapeSeries([land]), shapeSeries(paint(view), { z: 3 })] });
-}
-
-function boundsOf(points: readonly Point[]): Box {
-  const [[left, right], [top, bottom]] = [0, 1].map((axis) => extentOf(points.map((point) => point[axis])));
-  return { x: left, y: top, width: right - left, height: bottom - top };
 }
 
 const middleOf = ({ x, y, width, height }: Box): Point => [x + width / 2, y + height / 2];

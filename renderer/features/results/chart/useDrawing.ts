@@ -8,7 +8,7 @@ import type { Drawing } from '../../../../engine/charts/draw/page.ts';
 import { attempt } from '../../../ui/notices.ts';
 import { styleFor } from './style.ts';
 
-interface Drawn {
+export interface Drawn {
   readonly instance: EChartsType;
   readonly drawing: Drawing;
   /** How many times it has been drawn, by which a test or a benchmark sees that it was drawn again. */
