@@ -1,0 +1,120 @@
+import { NumberBuilder, TermBuilder } from '../../columns/builders.ts';
+import { VALUE } from '../../segment/source-builder.ts';
+import { ALTERED, APART } from '../field-writer.ts';
+import { ADDRESS, ANY_READING, BOOLEAN, DATES, FAMILIES, NUMBERS, typeFor, WITH_POINT } from '../values/readings.ts';
+import { isNullMarker, ValueReader } from '../values/value-reader.ts';
+import { DateSpellings } from './date-spellings.ts';
+import { AS_PAIRS, AS_STRINGS, AS_TYPED, isTyped, narrow, noteUnit, PROBES, type Findings } from './findings.ts';
+import { CELL, NUMBER, STRING, type FieldWriter, type Pass } from './writer.ts';
+
+/** The readings that are open to each kind of token. */
+const READINGS_OF_TOKEN = [ANY_READING, WITH_POINT | DATES | BOOLEAN | ADDRESS, WITH_POINT, BOOLEAN];
+
+/** JSON has its own way to write these, so a string that looks like one is no sign of the type. */
+const UNQUOTED = NUMBERS | BOOLEAN;
+
+/** Prose has at least this many words and bytes. Names, places and titles mostly have fewer. */
+const PROSE_WORDS = 5;
+const PROSE_BYTES = 28;
+
+/**
+ * Writes a field that nobody mapped, under the type that its values have shown so far. When a value overturns
+ * that type, what was written is worthless, and `storage` tells the chunk to start again.
+ */
+export class InferredField implements FieldWriter {
+  readonly findings: Findings;
+  storage = 0;
+  readonly #pass: Pass;
+  readonly #column: string;
+  readonly #nestedPath: string;
+  readonly #values: ValueReader;
+  readonly #spellings: DateSpellings;
+  #numbers: NumberBuilder | undefined;
+  #terms: TermBuilder | undefined;
+
+  constructor(pass: Pass, name: string, nestedPath: string, findings: Findings) {
+    this.findings = findings;
+    this.#pass = pass;
+    this.#column = `field/${name}`;
+    this.#nestedPath = nestedPath;
+    this.#values = new ValueReader(pass.zone, pass.preferred);
+    this.#spellings = new DateSpellings(pass.segment.source, findings);
+  }
+
+  /** The piece of a shape that serves for every cell that it has taken. */
+  get commonPiece(): number {
+    return this.#spellings.common ?? VALUE;
+  }
+
+  add(row: number, bytes: Buffer, start: number, end: number, token: number): number {
+    const { findings } = this;
+    if (findings.probed < PROBES) this.#probe(bytes, start, end, token);
+    if (findings.readings === 0) return this.#addString(row, bytes, start, end, token);
+    const fits = this.#values.read(bytes, start, end, findings.readings & READINGS_OF_TOKEN[token]);
+    if (fits !== findings.readings || !findings.anchored) {
+      if (fits === 0 && isNullMarker(bytes, start, end)) {
+        if (!findings.anchored) return this.#addString(row, bytes, start, end, token);
+        this.storage |= AS_TYPED;
+        return token === CELL ? VALUE : APART;
+      }
+      if (fits !== findings.readings) narrow(findings, fits, this.#pass.sight(row, bytes, start, end));
+      findings.anchored ||= token !== STRING || (fits & UNQUOTED) === 0;
+      if (!isTyped(findings)) return this.#addString(row, bytes, start, end, token);
+    }
+    return fits & ADDRESS ? this.#addAddress(row, end - start, token) : this.#addNumber(row, bytes, start, end, token);
+  }
+
+  #addString(row: number, bytes: Buffer, start: number, end: number, token: number): number {
+    this.storage |= AS_STRINGS;
+    (this.#terms ?? this.#openTerms()).add(row, bytes, start, end);
+    return token < NUMBER ? VALUE : ALTERED;
+  }
+
+  #addAddress(row: number, length: number, token: number): number {
+    const values = this.#values;
+    this.storage |= AS_TYPED;
+    (this.#terms ?? this.#openTerms()).add(row, values.address, 0, 16);
+    return values.value === length || token === CELL ? VALUE : ALTERED;
+  }
+
+  #addNumber(row: number, bytes: Buffer, start: number, end: number, token: number): number {
+    const { findings } = this;
+    const values = this.#values;
+    const numbers = this.#numbers ?? this.#openNumbers();
+    this.storage |= AS_TYPED | values.assumed;
+    if (values.assumed !== 0) findings.twofold ??= this.#pass.sight(row, bytes, start, end);
+    if (values.minor === 0 || typeFor(findings.readings) === 'double') numbers.add(row, values.value);
+    else {
+      numbers.addPair(row, values.value, values.minor);
+      this.storage |= AS_PAIRS;
+      findings.nanos = true;
+    }
+    if (findings.readings & DATES) return this.#spellings.pieceOf(values.dates, bytes, start, end, token);
+    findings.sum += values.value;
+    const sign = values.numbers.unit;
+    if (sign !== '' && sign !== findings.unit?.sign) noteUnit(findings, { ...this.#pass.sight(row, bytes, start, end), sign });
+    return token === STRING ? ALTERED : VALUE;
+  }
+
+  /** A column holds one kind of value, so the second kind goes nowhere: the chunk is stale by then. */
+  #openTerms(): TermBuilder {
+    return (this.#terms = this.#numbers ? new TermBuilder() : this.#pass.segment.terms(this.#column, this.#nestedPath));
+  }
+
+  #openNumbers(): NumberBuilder {
+    return (this.#numbers = this.#terms ? new NumberBuilder() : this.#pass.segment.numbers(this.#column, this.#nestedPath));
+  }
+
+  #probe(bytes: Buffer, start: number, end: number, token: number): void {
+    const { findings } = this;
+    findings.filled = true;
+    if (isNullMarker(bytes, start, end)) return;
+    const fits = this.#values.read(bytes, start, end, READINGS_OF_TOKEN[token] & (token === STRING ? ~UNQUOTED : ANY_READING));
+    findings.probed++;
+    if (fits !== 0) findings.fitted[FAMILIES.findIndex((family) => family & fits)]++;
+    else if (end - start >= PROSE_BYTES) {
+      const words = bytes.toString('latin1', start, end).split(/ +/, PROSE_WORDS);
+      if (words.length === PROSE_WORDS) findings.prose++;
+    }
+  }
+}

@@ -1,0 +1,152 @@
+import { badRequest } from '../../protocol/errors.ts';
+import { getOwn, parseJson, type Json, type JsonObject } from '../../protocol/json.ts';
+import { CLOSE_ARRAY, CLOSE_OBJECT, NULL, OPEN_ARRAY, OPEN_OBJECT, type SourceBuilder } from '../../segment/source-builder.ts';
+import { ALTERED, APART } from '../field-writer.ts';
+import type { FieldSet } from '../fields/field-set.ts';
+import type { MappedField } from '../fields/mapped.ts';
+import { STRING, type FieldWriter } from '../fields/writer.ts';
+import type { Member } from './members.ts';
+import type { JsonScanner } from './scanner.ts';
+import { escapesSurrogate, unescape } from './strings.ts';
+import { ARRAY, ESCAPED_STRING, jsonAt, kindAt, NULL_TOKEN, OBJECT, slotAfter, SLOTS } from './tape.ts';
+
+/** Where the values of one member go. */
+interface Target {
+  readonly path: string;
+  /** Its path in the file, before any renaming. */
+  readonly original: string;
+  readonly keyPiece: number;
+  /** What the user's mapping makes of it. Only `_source` holds what is `unmapped`. */
+  readonly role: 'inferred' | 'mapped' | 'nested' | 'unmapped';
+  writer: FieldWriter | undefined;
+}
+
+/** Writes the values of the documents that a scanner has put on its tape, and pushes their shapes. */
+export class TapeWriter {
+  /** The paths at which an array held several objects. */
+  readonly objectLists = new Set<string>();
+  readonly #fields: FieldSet;
+  readonly #source: SourceBuilder;
+  readonly #scanner: JsonScanner;
+  /** By member id. */
+  readonly #targets: (Target | undefined)[] = [];
+
+  constructor(fields: FieldSet, scanner: JsonScanner) {
+    this.#fields = fields;
+    this.#source = fields.segment.source;
+    this.#scanner = scanner;
+  }
+
+  /** Writes the object at `slot` as the document under way. */
+  write(slot: number): void {
+    this.#object(slot, undefined, this.#fields.segment.rows);
+  }
+
+  #object(slot: number, parent: Target | undefined, row: number): void {
+    const { tape } = this.#scanner;
+    const source = this.#source;
+    source.push(OPEN_OBJECT);
+    for (let next = slot + SLOTS, end = slotAfter(tape, slot); next < end; next = slotAfter(tape, next)) {
+      const id = tape[next + 1];
+      const target = (id < this.#targets.length && this.#targets[id]) || this.#addTarget(this.#scanner.root.all[id], parent);
+      source.push(target.keyPiece);
+      this.#value(next, target, row);
+    }
+    source.push(CLOSE_OBJECT);
+  }
+
+  #value(slot: number, target: Target, row: number): void {
+    const { tape, bytes } = this.#scanner;
+    const kind = tape[slot];
+    const writer = kind > ESCAPED_STRING ? undefined : (target.writer ?? this.#open(target));
+    if (writer === undefined) return this.#other(slot, target, row);
+    const start = tape[slot + 2];
+    let end = tape[slot + 3];
+    if (kind === ESCAPED_STRING) {
+      if (escapesSurrogate(bytes, start, end)) return this.#withSurrogates(slot, writer, row);
+      end = unescape(bytes, start, end);
+    }
+    const token = kind === ESCAPED_STRING ? STRING : kind;
+    const piece = writer.add(row, bytes, start, end, token);
+    if (piece >= 0) return this.#source.push(piece);
+    const text = bytes.toString('utf8', start, end);
+    this.#fields.pushLiteral(token === STRING ? JSON.stringify(text) : text, piece);
+  }
+
+  #withSurrogates(slot: number, writer: FieldWriter, row: number): void {
+    const json = this.#json(slot);
+    const text = JSON.parse(json) as string;
+    const bytes = Buffer.from(text);
+    const piece = writer.add(row, bytes, 0, bytes.length, STRING);
+    this.#push(piece >= 0 && !text.isWellFormed() ? ALTERED : piece, json);
+  }
+
+  /** A null, an object or an array, or a value that no field takes. */
+  #other(slot: number, target: Target, row: number): void {
+    const { path, role } = target;
+    const kind = kindAt(this.#scanner.tape, slot);
+    if (role === 'mapped' && this.#mapped(slot, kind, target, row)) return;
+    if (kind === NULL_TOKEN) return this.#source.push(NULL);
+    if (role === 'unmapped') return this.#fields.pushUnmapped(path, this.#json(slot));
+    if (kind === ARRAY) return this.#array(slot, target, row);
+    if (kind !== OBJECT) return this.#fields.reject(`[${path}] is mapped as an object, and ${this.#json(slot).slice(0, 80)} is none`);
+    const { segment, plan } = this.#fields;
+    this.#object(slot, target, role === 'nested' ? segment.addChild(path, plan.mapping.nestedPathOf(path), row) : row);
+  }
+
+  /** Gives a field that was mapped by hand what is one value to it. Says whether there was such a value. */
+  #mapped(slot: number, kind: number, target: Target, row: number): boolean {
+    const writer = (target.writer ?? this.#open(target)) as MappedField;
+    const { codec } = this.#fields.plan.mapping.fields.get(target.path)!;
+    if (kind === ARRAY && !codec.isOneValue) return false;
+    const json = this.#json(slot);
+    const value = parseJson(json) as Json[] | JsonObject | null;
+    if (kind === ARRAY && !codec.isOneValue!(value!)) return false;
+    const piece = value === null ? writer.addNull(row) : writer.addValue(row, value);
+    this.#push(value === null && piece === APART ? NULL : piece, json);
+    return true;
+  }
+
+  #array(slot: number, target: Target, row: number): void {
+    const { tape } = this.#scanner;
+    let objects = 0;
+    this.#source.push(OPEN_ARRAY);
+    for (let next = slot + SLOTS, end = slotAfter(tape, slot); next < end; next = slotAfter(tape, next)) {
+      if (kindAt(tape, next) === OBJECT) objects++;
+      this.#value(next, target, row);
+    }
+    this.#source.push(CLOSE_ARRAY);
+    if (objects > 1 && target.role === 'inferred') this.objectLists.add(target.path);
+  }
+
+  #push(piece: number, json: string): void {
+    if (piece >= 0) this.#source.push(piece);
+    else this.#fields.pushLiteral(json, piece);
+  }
+
+  #json(slot: number): string {
+    return jsonAt(this.#scanner.tape, slot, this.#scanner.bytes);
+  }
+
+  #open(target: Target): FieldWriter | undefined {
+    const takesValues = target.role === 'mapped' || (target.role === 'inferred' && !this.#fields.plan.mapping.containers.has(target.path));
+    return takesValues ? (target.writer = this.#fields.writer(target.path, target.original)) : undefined;
+  }
+
+  #addTarget(member: Member, parent: Target | undefined): Target {
+    const { mapping, options } = this.#fields.plan;
+    const prefix = parent ? `${parent.path}.` : '';
+    const original = parent ? `${parent.original}.${member.key}` : member.key;
+    const path = getOwn(options.rename ?? {}, original) ?? prefix + member.key;
+    if (!path.startsWith(prefix)) {
+      throw badRequest(`the new name of [${original}] must start with [${prefix}]`, ['options', 'rename']);
+    }
+    if (mapping.nestedPathOf(path).length >= Math.max(1, prefix.length)) {
+      throw badRequest(`the key [${member.key}] leads into a [nested] field by its dots, and must be written as objects`);
+    }
+    const role = this.#fields.admission(path) !== 'true' ? 'unmapped' : mapping.isNested(path) ? 'nested' : mapping.fields.has(path) ? 'mapped' : 'inferred';
+    const keyPiece = this.#source.key(path.slice(prefix.length));
+    while (this.#targets.length < member.id) this.#targets.push(undefined);
+    return (this.#targets[member.id] = { path, original, keyPiece, role, writer: undefined });
+  }
+}
