@@ -7,6 +7,7 @@ import { withClusters } from './clusters/gate.ts';
 import type { EngineOptions } from './engine-options.ts';
 import { fileRoutes } from './files.ts';
 import { Host } from './host.ts';
+import { importRoutes } from './imports/routes.ts';
 import { pageRoutes } from './page.ts';
 import { appRoutes } from './routes/app.ts';
 import { byQueryRoutes } from './routes/by-query.ts';
@@ -40,6 +41,7 @@ export function openEngine(options: EngineOptions): Engine {
     .route('/', fileRoutes(files))
     .route('/', sampleRoutes(files))
     .route('/', scriptRoutes(host))
+    .route('/', importRoutes(host))
     .route('/', appRoutes(host))
     .route('/', searchRoutes(host))
     .route('/', documentRoutes(host))

@@ -22,6 +22,7 @@ import { scriptEndpoints } from './endpoints/scripts.ts';
 import { searchEndpoints } from './endpoints/search.ts';
 import { statusReads } from './endpoints/status.ts';
 import { commitWrite, writePreparations } from './endpoints/writes.ts';
+import { importReads, importWrites } from './imports/tasks.ts';
 
 /** Lets go of one index's files, or of every file. */
 function closeFiles(indexPath: string | undefined): void {
@@ -45,6 +46,7 @@ export const readerTasks = {
   ...aliasReads,
   ...fieldReads,
   ...statusReads,
+  ...importReads,
   ...searchEndpoints,
   ...indexReads,
   ...datasetEndpoints,
@@ -63,6 +65,7 @@ export const writerTasks = {
   commitPortion,
   ...mergeTasks,
   ...stagingTasks,
+  ...importWrites,
   ...garbageTasks,
   ...indexWrites,
   ...aliasWrites,

@@ -2,7 +2,7 @@ import { decode, startOf, type Column } from '../columns/column.ts';
 import { termAt, textAt } from '../columns/dictionary.ts';
 import { parseJson, setOwn, type Json, type JsonObject } from '../protocol/json.ts';
 import { childrenColumn, LITERALS, SHAPE } from './names.ts';
-import type { Segment } from './segment.ts';
+import type { Segment, SegmentIndex } from './segment.ts';
 
 /** One document on its way back: its row at each nested path, and how many values it has taken from each column. */
 interface Progress {
@@ -22,13 +22,18 @@ function take(column: Column, row: number, progress: Progress): number {
   return position;
 }
 
+/** What `_source` is rebuilt from. */
+export interface SourceColumns extends Pick<Segment, 'stored' | 'storedDictionary'> {
+  readonly index: Pick<SegmentIndex, 'mapping'>;
+}
+
 /** Rebuilds `_source` from the columns and the shapes that `SourceBuilder` wrote. Valid within one `pinning`. */
 export class SourceReader {
-  readonly #segment: Segment;
+  readonly #segment: SourceColumns;
   readonly #shapes: Column | undefined;
   readonly #parts = new Map<number, Part>();
 
-  constructor(segment: Segment) {
+  constructor(segment: SourceColumns) {
     this.#segment = segment;
     this.#shapes = segment.stored(SHAPE);
   }

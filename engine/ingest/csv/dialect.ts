@@ -16,7 +16,9 @@ function tableScore(records: readonly SampleRecord[]): number {
   const split = records.filter(({ cells }) => cells.length > 1);
   const width = commonest(split.map(({ cells }) => cells.length));
   const endsSplit = records.slice(-3).some(({ cells }) => cells.length > 1);
-  const isTable = records[0]?.cells.length > 1 || (endsSplit && split.length * 2 > records.length - records.indexOf(split[0]) && split.length > 1);
+  const isTable =
+    records[0]?.cells.length > 1 ||
+    (endsSplit && split.length * 2 > records.length - records.indexOf(split[0]) && split.length > 1);
   if (!isTable) return 0;
   const even = share(records, ({ cells }) => (cells.length === width ? 1 : cells.length > 1 ? 0.7 : 0));
   const isClean = (cell: string) => !LIKE_A_SEPARATOR.test(cell) || familyOfCell(cell) !== WORDS;
@@ -26,7 +28,9 @@ function tableScore(records: readonly SampleRecord[]): number {
 
 /** Under a name, a column of numbers such as `1,5` or dates such as `May 1, 2025` only looks split. */
 function isOneColumn([first, ...rest]: readonly SampleRecord[]): boolean {
-  return first.cells.length === 1 && share(rest, ({ cells }) => familyOfCell(cells.join(',')) !== WORDS) > 0.9;
+  return (
+    first.cells.length === 1 && share(rest, ({ cells }) => familyOfCell(cells.join(',')) !== WORDS) > 0.9
+  );
 }
 
 /** Works out how the table from `offset` on is written. */

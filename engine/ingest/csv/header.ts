@@ -14,7 +14,9 @@ const filledCells = ({ cells }: SampleRecord) => cells.filter((cell) => cell.tri
 /** The columns whose values are mostly numbers, dates or the like, each with its family. */
 function typedColumns(body: readonly SampleRecord[], width: number): { column: number; family: number }[] {
   return Array.from({ length: Math.min(width, BODY_COLUMNS) }, (_, column) => {
-    const families = body.map(({ cells }) => familyOfCell(cells[column])).filter((family) => family !== NOTHING);
+    const families = body
+      .map(({ cells }) => familyOfCell(cells[column]))
+      .filter((family) => family !== NOTHING);
     return { column, family: commonest(families) };
   }).filter(({ family }) => family !== WORDS);
 }
@@ -38,7 +40,9 @@ export function findHeader(records: readonly SampleRecord[]): { first: SampleRec
     // Years are common names for columns of other numbers.
     const isName = ({ column }: { column: number }) =>
       YEAR.test(record.cells[column]) && !body.every((other) => YEAR.test(other.cells[column] ?? ''));
-    return record.extent * 2 > width && alike.length > words.length && !alike.every(isName) && !isCounting(record);
+    return (
+      record.extent * 2 > width && alike.length > words.length && !alike.every(isName) && !isCounting(record)
+    );
   };
   const isWide = (record: SampleRecord) => record.extent > 1 || width === 1;
   const isFull = (record: SampleRecord) => filledCells(record) * 2 > width;
@@ -66,7 +70,10 @@ export interface ColumnName {
 }
 
 /** Trimmed headers. An empty one is `column_N`, and a repeated one gets the first suffix that no other has. */
-export function nameColumns(cells: readonly string[], rename: Readonly<Record<string, string>> = {}): ColumnName[] {
+export function nameColumns(
+  cells: readonly string[],
+  rename: Readonly<Record<string, string>> = {},
+): ColumnName[] {
   const headers = cells.map((cell) => cell.trim());
   const taken = new Set(headers);
   const given = new Set<string>();
@@ -81,7 +88,9 @@ export function nameColumns(cells: readonly string[], rename: Readonly<Record<st
     given.add(original);
     return { original, name: getOwn(rename, original) ?? original, named: header !== '' };
   });
-  const twice = Map.groupBy(columns, ({ name }) => name).values().find((same) => same.length > 1);
+  const twice = Map.groupBy(columns, ({ name }) => name)
+    .values()
+    .find((same) => same.length > 1);
   if (twice) throw badRequest(`two columns would both be named [${twice[0].name}]`, ['options', 'rename']);
   return columns;
 }

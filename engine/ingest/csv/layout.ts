@@ -22,9 +22,16 @@ const SEPARATOR_LINE = /^"?sep=([^"\r\n\x80-\xff])"?[,;\t]*(?:\r\n?|\n)/i;
 const SAMPLE_RECORDS = 120;
 
 function describeGuess(name: string, titles: readonly SampleRecord[], hasHeader: boolean): string[] {
-  const lines = titles.length > 1 ? `lines ${titles[0].line} to ${titles.at(-1)!.line} were` : `line ${titles[0]?.line} was`;
-  const notes = titles.length > 0 ? [`${name}: ${lines} taken for a title and left out; --header-line names another header.`] : [];
-  if (!hasHeader) notes.push(`${name} seems to have no header, so its columns are numbered; --header-line names one.`);
+  const lines =
+    titles.length > 1
+      ? `lines ${titles[0].line} to ${titles.at(-1)!.line} were`
+      : `line ${titles[0]?.line} was`;
+  const notes =
+    titles.length > 0
+      ? [`${name}: ${lines} taken for a title and left out; --header-line names another header.`]
+      : [];
+  if (!hasHeader)
+    notes.push(`${name} seems to have no header, so its columns are numbered; --header-line names one.`);
   return notes;
 }
 
@@ -38,9 +45,15 @@ export function sniffCsv(window: Window, { separator, headerLine, rename }: Impo
   if (records.length === 0) throw badRequest(`${name} is empty, so there is nothing to import`);
 
   const chosen = records.find(({ line }) => line === headerLine);
-  if (headerLine && !chosen) throw badRequest(`${name}: no row starts on line ${headerLine}, so it cannot be the header`);
-  const { first, isHeader } = headerLine === undefined ? findHeader(records) : { first: chosen ?? records[0], isHeader: headerLine > 0 };
-  const names = isHeader ? first.cells : Array<string>(Math.max(...records.map(({ extent }) => extent))).fill('');
+  if (headerLine && !chosen)
+    throw badRequest(`${name}: no row starts on line ${headerLine}, so it cannot be the header`);
+  const { first, isHeader } =
+    headerLine === undefined
+      ? findHeader(records)
+      : { first: chosen ?? records[0], isHeader: headerLine > 0 };
+  const names = isHeader
+    ? first.cells
+    : Array<string>(Math.max(...records.map(({ extent }) => extent))).fill('');
   checkLimit('fields', names.length);
   return {
     format: 'csv',
@@ -50,6 +63,7 @@ export function sniffCsv(window: Window, { separator, headerLine, rename }: Impo
     header: isHeader ? first.cells : undefined,
     start: isHeader ? first.end : first.start,
     line: isHeader ? first.nextLine : first.line,
-    notes: headerLine === undefined ? describeGuess(name, records.slice(0, records.indexOf(first)), isHeader) : [],
+    notes:
+      headerLine === undefined ? describeGuess(name, records.slice(0, records.indexOf(first)), isHeader) : [],
   };
 }

@@ -25,9 +25,16 @@ export class CsvReader implements RecordReader {
   #lastStart = -1;
   #lastLine = 0;
 
-  constructor(window: Window, { dialect, columns, header }: CsvLayout, end: number, fields: FieldSet, skips: Skips) {
+  constructor(
+    window: Window,
+    { dialect, columns, header }: CsvLayout,
+    end: number,
+    fields: FieldSet,
+    skips: Skips,
+  ) {
     const nested = columns.find(({ name }) => fields.plan.mapping.nestedPathOf(name) !== '');
-    if (nested) throw badRequest(`the column [${nested.name}] lies in a [nested] field, which a table cannot fill`);
+    if (nested)
+      throw badRequest(`the column [${nested.name}] lies in a [nested] field, which a table cannot fill`);
     this.#window = window;
     this.#dialect = dialect;
     this.#width = columns.length;
@@ -72,7 +79,8 @@ export class CsvReader implements RecordReader {
     const next = window.offset + this.#scanner.at;
     if (window.final) window.checkLastCharacter();
     this.#writer.finish();
-    const [lastRow] = this.#lastStart < 0 ? [] : sampleRecords(window, this.#dialect, this.#lastStart, this.#lastLine, 1);
+    const [lastRow] =
+      this.#lastStart < 0 ? [] : sampleRecords(window, this.#dialect, this.#lastStart, this.#lastLine, 1);
     return { next, lines: this.#scanner.line - 1, lastRow };
   }
 

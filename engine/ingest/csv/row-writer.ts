@@ -20,7 +20,11 @@ export interface RowWriter {
 }
 
 /** Writes column by column, which keeps one field's code and tables hot. All rows share one shape. */
-function byColumn(fields: FieldSet, columns: readonly ColumnName[], writers: readonly InferredField[]): RowWriter {
+function byColumn(
+  fields: FieldSet,
+  columns: readonly ColumnName[],
+  writers: readonly InferredField[],
+): RowWriter {
   const { segment } = fields;
   const stride = 2 * columns.length;
   return {
@@ -29,7 +33,8 @@ function byColumn(fields: FieldSet, columns: readonly ColumnName[], writers: rea
       fields.lineOf = (row) => lines[row - first];
       for (const [column, writer] of writers.entries()) {
         for (let row = 0, bound = 2 * column; row < rows; row++, bound += stride) {
-          if (bounds[bound + 1] > bounds[bound]) writer.add(first + row, bytes, bounds[bound], bounds[bound + 1], CELL);
+          if (bounds[bound + 1] > bounds[bound])
+            writer.add(first + row, bytes, bounds[bound], bounds[bound + 1], CELL);
         }
       }
       segment.rows += rows;
@@ -80,6 +85,10 @@ function byRow(fields: FieldSet, columns: readonly ColumnName[], skips: Skips): 
 }
 
 export function rowWriter(fields: FieldSet, columns: readonly ColumnName[], skips: Skips): RowWriter {
-  const writers = columns.map(({ name, original }) => (fields.admission(name) === 'true' ? fields.writer(name, original) : undefined));
-  return writers.every((writer) => writer instanceof InferredField) ? byColumn(fields, columns, writers) : byRow(fields, columns, skips);
+  const writers = columns.map(({ name, original }) =>
+    fields.admission(name) === 'true' ? fields.writer(name, original) : undefined,
+  );
+  return writers.every((writer) => writer instanceof InferredField)
+    ? byColumn(fields, columns, writers)
+    : byRow(fields, columns, skips);
 }

@@ -27,7 +27,13 @@ const MOST_CELLS = LIMITS.fields.most + 1;
 const bounds = new Int32Array(2 * MOST_CELLS);
 
 /** Up to `most` of the records that are not blank, from the one at `offset`, which lies on `line`. */
-export function sampleRecords(window: Window, dialect: Dialect, offset: number, line: number, most: number): SampleRecord[] {
+export function sampleRecords(
+  window: Window,
+  dialect: Dialect,
+  offset: number,
+  line: number,
+  most: number,
+): SampleRecord[] {
   const records: SampleRecord[] = [];
   const scanner = new CsvScanner(window, dialect);
   scanner.line = line;

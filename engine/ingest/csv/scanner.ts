@@ -126,7 +126,8 @@ export class CsvScanner {
     let at = opening + 1;
     for (; ; at++) {
       if (!backslashes) at = seek(view, at, 0x22222222);
-      if (at >= length) return window.final || (window.largest && this.at === 0) ? this.#stray(opening) : OVERRUN;
+      if (at >= length)
+        return window.final || (window.largest && this.at === 0) ? this.#stray(opening) : OVERRUN;
       const byte = bytes[at];
       if (byte === QUOTE && bytes[at + 1] !== QUOTE) break;
       if (byte === QUOTE || (backslashes && byte === BACKSLASH && isEscapable(bytes[at + 1]))) {
@@ -136,7 +137,8 @@ export class CsvScanner {
     }
     let end = at + 1;
     while (bytes[end] === SPACE && separator !== SPACE) end++;
-    if (bytes[end] !== separator && bytes[end] !== LINE_FEED && bytes[end] !== CARRIAGE_RETURN) return this.#stray(opening);
+    if (bytes[end] !== separator && bytes[end] !== LINE_FEED && bytes[end] !== CARRIAGE_RETURN)
+      return this.#stray(opening);
     this.#textEnd = escapes ? unescape(bytes, opening + 1, at, backslashes) : at;
     this.#breaks = breaks;
     return end;

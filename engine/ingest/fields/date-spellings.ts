@@ -38,7 +38,8 @@ export class DateSpellings {
     if (!pieces) this.#pieces.set(layout, (pieces = new Map()));
     let piece = pieces.get(variant);
     if (piece === undefined) {
-      piece = token === CELL ? this.#inIsoForm(dates) : this.#asWritten(dates, bytes.toString('utf8', start, end));
+      piece =
+        token === CELL ? this.#inIsoForm(dates) : this.#asWritten(dates, bytes.toString('utf8', start, end));
       pieces.set(variant, piece);
       this.common = (this.common ?? piece) === piece ? piece : VALUE;
     }
@@ -56,7 +57,8 @@ export class DateSpellings {
 
   #asWritten(dates: DateReader, text: string): number {
     const layout = dates.layout!;
-    if (dateFormat().parse(text) === undefined) this.#patterns.set(layout.pattern(false), layout.pattern(true));
+    if (dateFormat().parse(text) === undefined)
+      this.#patterns.set(layout.pattern(false), layout.pattern(true));
     const pattern = layout.pattern(dates.monthFirst);
     // A later date of this layout might name the wrong day of the week.
     if (Number.isNaN(dates.offset) || pattern.includes('EEE')) return ALTERED;

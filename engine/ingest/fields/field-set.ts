@@ -126,13 +126,19 @@ export class FieldSet implements Pass {
     const { mapping, options, json } = this.plan;
     const chosen = readingsUnder(options.decimalMark, options.dateOrder) | (json ? WITH_POINT : 0);
     const field = mapping.fields.get(name);
-    if (!field) return new InferredField(this, name, mapping.nestedPathOf(name), this.#findings(name, chosen, false));
+    if (!field)
+      return new InferredField(this, name, mapping.nestedPathOf(name), this.#findings(name, chosen, false));
     const open = chosen & readingsOfField(field);
-    return new MappedField(this, field, open, this.#findings(name, open, true));
+    const writer = new MappedField(this, field, open, this.#findings(name, open, true));
+    writer.widens = field.type === 'long' && mapping.outline.inferred.includes(name);
+    return writer;
   }
 
   #findings(name: string, readings: number, anchored: boolean): Findings {
     const earlier = this.#earlier.get(name)?.findings;
-    return newFindings(earlier ?? this.plan.verdicts.get(name) ?? { readings, anchored }, earlier?.narrowings);
+    return newFindings(
+      earlier ?? this.plan.verdicts.get(name) ?? { readings, anchored },
+      earlier?.narrowings,
+    );
   }
 }

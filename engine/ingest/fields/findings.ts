@@ -1,4 +1,14 @@
-import { DATES, DAY_FIRST, FAMILIES, isTwofold, MONTH_FIRST, NUMBERS, typeFor, WITH_COMMA, WITH_POINT } from '../values/readings.ts';
+import {
+  DATES,
+  DAY_FIRST,
+  FAMILIES,
+  isTwofold,
+  MONTH_FIRST,
+  NUMBERS,
+  typeFor,
+  WITH_COMMA,
+  WITH_POINT,
+} from '../values/readings.ts';
 
 /** A value and its place, to show to the user. A chunk counts lines from its own start. */
 export interface Sighting {
@@ -24,6 +34,8 @@ export interface Findings extends Verdict {
   unit?: Sighting & { readonly sign: string };
   /** Whether some date is finer than a millisecond. */
   nanos: boolean;
+  /** Whether a fraction came to a `long` that may widen. */
+  fractional: boolean;
   /** Patterns that dates in `_source` follow and the default format lacks: day first, and month first. */
   readonly patterns: Map<string, string>;
   /** Of the first few values: how many there were, how many were prose, and how many fitted each of `FAMILIES`. */
@@ -40,10 +52,23 @@ export interface Findings extends Verdict {
 /** This many values tell what a field is like. */
 export const PROBES = 100;
 
-export function newFindings({ readings, anchored }: Verdict, narrowings: Findings['narrowings'] = []): Findings {
+export function newFindings(
+  { readings, anchored }: Verdict,
+  narrowings: Findings['narrowings'] = [],
+): Findings {
   const profile = { probed: 0, prose: 0, fitted: FAMILIES.map(() => 0), filled: false };
   const sightings = { narrowings, twofold: undefined, unit: undefined };
-  return { readings, anchored, ...sightings, nanos: false, patterns: new Map(), ...profile, sum: 0, ignored: 0 };
+  return {
+    readings,
+    anchored,
+    ...sightings,
+    nanos: false,
+    fractional: false,
+    patterns: new Map(),
+    ...profile,
+    sum: 0,
+    ignored: 0,
+  };
 }
 
 export function narrow(findings: Findings, readings: number, sighting: Sighting): void {
@@ -66,6 +91,7 @@ export function absorb(findings: Findings, later: Findings, linesBefore: number)
   findings.twofold ??= later.twofold && placed(later.twofold);
   findings.anchored ||= later.anchored;
   findings.nanos ||= later.nanos;
+  findings.fractional ||= later.fractional;
   findings.filled ||= later.filled;
   findings.sum += later.sum;
   findings.ignored += later.ignored;

@@ -1,10 +1,28 @@
 import { NumberBuilder, TermBuilder } from '../../columns/builders.ts';
 import { VALUE } from '../../segment/source-builder.ts';
 import { ALTERED, APART } from '../field-writer.ts';
-import { ADDRESS, ANY_READING, BOOLEAN, DATES, FAMILIES, NUMBERS, typeFor, WITH_POINT } from '../values/readings.ts';
+import {
+  ADDRESS,
+  ANY_READING,
+  BOOLEAN,
+  DATES,
+  FAMILIES,
+  NUMBERS,
+  typeFor,
+  WITH_POINT,
+} from '../values/readings.ts';
 import { isNullMarker, ValueReader } from '../values/value-reader.ts';
 import { DateSpellings } from './date-spellings.ts';
-import { AS_PAIRS, AS_STRINGS, AS_TYPED, isTyped, narrow, noteUnit, PROBES, type Findings } from './findings.ts';
+import {
+  AS_PAIRS,
+  AS_STRINGS,
+  AS_TYPED,
+  isTyped,
+  narrow,
+  noteUnit,
+  PROBES,
+  type Findings,
+} from './findings.ts';
 import { CELL, NUMBER, STRING, type FieldWriter, type Pass } from './writer.ts';
 
 /** The readings that are open to each kind of token. */
@@ -61,7 +79,9 @@ export class InferredField implements FieldWriter {
       findings.anchored ||= token !== STRING || (fits & UNQUOTED) === 0;
       if (!isTyped(findings)) return this.#addString(row, bytes, start, end, token);
     }
-    return fits & ADDRESS ? this.#addAddress(row, end - start, token) : this.#addNumber(row, bytes, start, end, token);
+    return fits & ADDRESS
+      ? this.#addAddress(row, end - start, token)
+      : this.#addNumber(row, bytes, start, end, token);
   }
 
   #addString(row: number, bytes: Buffer, start: number, end: number, token: number): number {
@@ -92,24 +112,34 @@ export class InferredField implements FieldWriter {
     if (findings.readings & DATES) return this.#spellings.pieceOf(values.dates, bytes, start, end, token);
     findings.sum += values.value;
     const sign = values.numbers.unit;
-    if (sign !== '' && sign !== findings.unit?.sign) noteUnit(findings, { ...this.#pass.sight(row, bytes, start, end), sign });
+    if (sign !== '' && sign !== findings.unit?.sign)
+      noteUnit(findings, { ...this.#pass.sight(row, bytes, start, end), sign });
     return token === STRING ? ALTERED : VALUE;
   }
 
   /** A column holds one kind of value, so the second kind goes nowhere: the chunk is stale by then. */
   #openTerms(): TermBuilder {
-    return (this.#terms = this.#numbers ? new TermBuilder() : this.#pass.segment.terms(this.#column, this.#nestedPath));
+    return (this.#terms = this.#numbers
+      ? new TermBuilder()
+      : this.#pass.segment.terms(this.#column, this.#nestedPath));
   }
 
   #openNumbers(): NumberBuilder {
-    return (this.#numbers = this.#terms ? new NumberBuilder() : this.#pass.segment.numbers(this.#column, this.#nestedPath));
+    return (this.#numbers = this.#terms
+      ? new NumberBuilder()
+      : this.#pass.segment.numbers(this.#column, this.#nestedPath));
   }
 
   #probe(bytes: Buffer, start: number, end: number, token: number): void {
     const { findings } = this;
     findings.filled = true;
     if (isNullMarker(bytes, start, end)) return;
-    const fits = this.#values.read(bytes, start, end, READINGS_OF_TOKEN[token] & (token === STRING ? ~UNQUOTED : ANY_READING));
+    const fits = this.#values.read(
+      bytes,
+      start,
+      end,
+      READINGS_OF_TOKEN[token] & (token === STRING ? ~UNQUOTED : ANY_READING),
+    );
     findings.probed++;
     if (fits !== 0) findings.fitted[FAMILIES.findIndex((family) => family & fits)]++;
     else if (end - start >= PROSE_BYTES) {

@@ -1,3 +1,4 @@
+import { DEFAULT_DATE_FORMAT } from '../../mapping/dates/format.ts';
 import type { Field } from '../../mapping/field.ts';
 import { integerOfPair } from '../../mapping/types/numbers.ts';
 import { EngineError } from '../../protocol/errors.ts';
@@ -12,7 +13,8 @@ import { CELL, NUMBER, STRING, type FieldWriter, type Pass } from './writer.ts';
 
 /** The readings that a field takes beside what its own codec does. A date with its own format takes only that. */
 export function readingsOfField({ family, type, options }: Field): number {
-  if (family === 'date') return options.format === undefined ? DATES : 0;
+  if (family === 'date')
+    return ((options.format ?? DEFAULT_DATE_FORMAT) as string).startsWith(DEFAULT_DATE_FORMAT) ? DATES : 0;
   return family === 'boolean' ? BOOLEAN : family === 'number' && type !== 'murmur3' ? NUMBERS : 0;
 }
 
@@ -26,6 +28,8 @@ const isPlain = (field: Field): boolean =>
 export class MappedField implements FieldWriter {
   readonly findings: Findings;
   storage = 0;
+  /** Whether it is a `long` that an earlier import inferred, and so becomes a `double` rather than lose a fraction. */
+  widens = false;
   readonly #pass: Pass;
   readonly #field: Field;
   readonly #open: number;
@@ -64,7 +68,10 @@ export class MappedField implements FieldWriter {
       return nanos === minor ? piece : ALTERED;
     }
     if (fits !== 0) {
-      const piece = this.addValue(row, fits & BOOLEAN ? value === 1 : minor && fits & NUMBERS ? integerOfPair([value, minor]) : value);
+      const piece = this.addValue(
+        row,
+        fits & BOOLEAN ? value === 1 : minor && fits & NUMBERS ? integerOfPair([value, minor]) : value,
+      );
       return token === STRING && piece >= 0 ? ALTERED : piece;
     }
     if (!this.#holdsStrings && isNullMarker(bytes, start, end)) {
@@ -78,6 +85,11 @@ export class MappedField implements FieldWriter {
   addValue(row: number, value: Json): number {
     const { name, options } = this.#field;
     for (const path of (options.copy_to ?? []) as string[]) this.#pass.copy(path, row, value);
+    if (this.widens && typeof value === 'number' && !Number.isInteger(value)) {
+      this.#pass.segment.numbers(this.#field.column, this.#field.nestedPath).add(row, value);
+      this.findings.fractional = true;
+      return VALUE;
+    }
     try {
       return this.#add(row, value);
     } catch (error) {

@@ -51,24 +51,49 @@ function firstRecord(window: Window, { layout, start, end, exact }: Chunk): numb
 }
 
 /** Undefined when a value overturns the type of those before it. */
-function pass(window: Window, { layout, end }: Chunk, start: number, fields: FieldSet): ChunkResult | undefined {
+function pass(
+  window: Window,
+  { layout, end }: Chunk,
+  start: number,
+  fields: FieldSet,
+): ChunkResult | undefined {
   const skips = new Skips();
   window.load(Math.min(start, window.text.bytes));
-  const reader = layout.format === 'csv' ? new CsvReader(window, layout, end, fields, skips) : new JsonReader(window, layout, end, fields, skips);
+  const reader =
+    layout.format === 'csv'
+      ? new CsvReader(window, layout, end, fields, skips)
+      : new JsonReader(window, layout, end, fields, skips);
   // The first batch settles most types, so a pass that it spoils ends there. After it, a pass finds all it can.
   let more = reader.readBatch();
   if (fields.stale) return undefined;
   while (more) more = reader.readBatch();
   if (fields.stale) return undefined;
   const ending = reader.finish();
-  const described = fields.writers.entries().map(([name, { findings, storage }]) => [name, { findings, storage, original: fields.originals.get(name)! }] as const);
-  return { ...ending, next: Math.max(start, ending.next), start, segment: fields.segment.finish(), skips, fields: new Map(described) };
+  const described = fields.writers
+    .entries()
+    .map(
+      ([name, { findings, storage }]) =>
+        [name, { findings, storage, original: fields.originals.get(name)! }] as const,
+    );
+  return {
+    ...ending,
+    next: Math.max(start, ending.next),
+    start,
+    segment: fields.segment.finish(),
+    skips,
+    fields: new Map(described),
+  };
 }
 
 /** Reads a chunk as often as it takes for its values to agree with their types. */
 export function readChunk(request: ChunkRequest): ChunkResult {
   const { text, layout, definition } = request;
-  const plan = { ...request, file: text.name, json: layout.format === 'json', mapping: compileDefinition(definition) };
+  const plan = {
+    ...request,
+    file: text.name,
+    json: layout.format === 'json',
+    mapping: compileDefinition(definition),
+  };
   const read = (window: Window) => {
     const start = firstRecord(window, request);
     for (let fields = new FieldSet(plan); ; fields = new FieldSet(plan, fields)) {

@@ -15,6 +15,7 @@ export interface Text {
 export const ENCODING_EXCEPTION = 'encoding_exception';
 
 export function notInEncoding(place: string, encoding: string): EngineError {
-  const advice = 'name its encoding in the preview or with --encoding, such as windows-1252, utf-16le, shift_jis or gbk';
+  const advice =
+    'name its encoding in the preview or with --encoding, such as windows-1252, utf-16le, shift_jis or gbk';
   return new EngineError(400, ENCODING_EXCEPTION, `${place}: this is not ${encoding} text; ${advice}`);
 }

@@ -67,7 +67,12 @@ export class Window {
     for (this.load(offset - 1); ; this.advance(this.length - 1)) {
       const { bytes, length } = this;
       let at = 0;
-      while (at < length && bytes[at] !== LINE_FEED && (bytes[at] !== CARRIAGE_RETURN || bytes[at + 1] === LINE_FEED)) at++;
+      while (
+        at < length &&
+        bytes[at] !== LINE_FEED &&
+        (bytes[at] !== CARRIAGE_RETURN || bytes[at + 1] === LINE_FEED)
+      )
+        at++;
       if (at < length || this.final) return this.offset + Math.min(at + 1, length);
     }
   }
@@ -75,7 +80,8 @@ export class Window {
   /** Fails if the text ends in the middle of a character, which loading lets pass. */
   checkLastCharacter(): void {
     this.load(Math.max(0, this.text.bytes - 4), 4);
-    if (!isUtf8(this.bytes.subarray(this.#wholeCharactersEnd(), this.length))) throw this.#notUtf8(this.length - 1);
+    if (!isUtf8(this.bytes.subarray(this.#wholeCharactersEnd(), this.length)))
+      throw this.#notUtf8(this.length - 1);
   }
 
   [Symbol.dispose](): void {
@@ -113,7 +119,8 @@ export class Window {
     for (let done = 0, previous = 0; done < this.offset + fault; done += piece.length) {
       const length = this.#read(piece.subarray(0, this.offset + fault - done), done);
       for (let at = 0; at < length; previous = piece[at++]) {
-        if (piece[at] === CARRIAGE_RETURN || (piece[at] === LINE_FEED && previous !== CARRIAGE_RETURN)) line++;
+        if (piece[at] === CARRIAGE_RETURN || (piece[at] === LINE_FEED && previous !== CARRIAGE_RETURN))
+          line++;
       }
     }
     return notInEncoding(`${this.text.name}, line ${line}`, 'utf-8');

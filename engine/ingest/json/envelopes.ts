@@ -6,7 +6,8 @@ import { isJsonObject, type JsonObject } from '../../protocol/json.ts';
 export type Envelope = 'hit' | 'action' | 'feature';
 
 export const BULK_ACTIONS = ['index', 'create', 'update', 'delete'];
-const ACTION_KEYS = /^(_.+|routing|version|version_type|if_seq_no|if_primary_term|pipeline|require_alias|dynamic_templates|retry_on_conflict)$/;
+const ACTION_KEYS =
+  /^(_.+|routing|version|version_type|if_seq_no|if_primary_term|pipeline|require_alias|dynamic_templates|retry_on_conflict)$/;
 const HIT_KEYS = /^(_.+|sort|fields|highlight|found)$/;
 
 /** The envelope that a file's first record is, if any. */
@@ -17,7 +18,9 @@ export function envelopeOf(text: string): Envelope | undefined {
   if (isJsonObject(record._source) && keys.every((key) => HIT_KEYS.test(key))) return 'hit';
   if (record.type === 'Feature' && 'geometry' in record) return 'feature';
   const action = keys.length === 1 && BULK_ACTIONS.includes(keys[0]) ? record[keys[0]] : undefined;
-  return isJsonObject(action) && Object.keys(action).every((key) => ACTION_KEYS.test(key)) ? 'action' : undefined;
+  return isJsonObject(action) && Object.keys(action).every((key) => ACTION_KEYS.test(key))
+    ? 'action'
+    : undefined;
 }
 
 /** A feature's id and properties, with its point as `geometry`. Any other shape is kept as `geometry_shape`. */

@@ -20,7 +20,8 @@ const WHOLE_LINE = /^\{.*\}[\s,]*$/s;
 /** No single JSON value holds this. */
 const BETWEEN_RECORDS = /\}[ \t]*[\r\n]\s*\{/;
 /** Where APIs put their records. */
-const USUAL_WRAPPERS = /^(features|hits\.hits|data|results?|records|rows|value|docs|documents|entries|events|logs)$/i;
+const USUAL_WRAPPERS =
+  /^(features|hits\.hits|data|results?|records|rows|value|docs|documents|entries|events|logs)$/i;
 /** In a file that is one object, an array this long is what the file is about. */
 const LONG_LIST_BYTES = 4096;
 
@@ -53,7 +54,8 @@ function findWrapper(head: string): { path: string; start: number } | undefined 
   const arrays: { path: string; start: number; length: number }[] = [];
   let topKeys = 0;
   visitShallow(head, {
-    onObjectProperty: (_key, _offset, _length, _line, _column, path) => void (topKeys += Number(path().length === 0)),
+    onObjectProperty: (_key, _offset, _length, _line, _column, path) =>
+      void (topKeys += Number(path().length === 0)),
     onObjectBegin: (_offset, _length, _line, _column, path) => path().length < 3,
     onArrayBegin(offset, _length, _line, _column, path) {
       arrays.push({ path: path().join('.'), start: offset + 1, length: Infinity });
@@ -110,7 +112,12 @@ export function sniffJson(window: Window): JsonLayout {
 }
 
 /** Where a record is likely to start, at `offset` or after it; `end` if none does before that. */
-export function guessJsonStart(window: Window, { lines, boundary, envelope }: JsonLayout, offset: number, end: number): number {
+export function guessJsonStart(
+  window: Window,
+  { lines, boundary, envelope }: JsonLayout,
+  offset: number,
+  end: number,
+): number {
   if (lines) {
     const start = window.lineStartFrom(offset);
     window.load(start, 256);
@@ -119,7 +126,11 @@ export function guessJsonStart(window: Window, { lines, boundary, envelope }: Js
     return followsAction ? window.lineStartFrom(start + 1) : start + /^\s*/.exec(line)![0].length;
   }
   const brace = boundary.indexOf('{');
-  for (window.load(Math.max(0, offset - brace)); ; window.advance(Math.max(0, window.length - boundary.length))) {
+  for (
+    window.load(Math.max(0, offset - brace));
+    ;
+    window.advance(Math.max(0, window.length - boundary.length))
+  ) {
     const found = window.bytes.subarray(0, window.length).indexOf(boundary, 0, 'latin1');
     if (found >= 0) return window.offset + found + brace;
     if (window.final || window.offset >= end) return end;

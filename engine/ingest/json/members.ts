@@ -51,7 +51,8 @@ export class Member {
   standsAt(view: DataView, at: number): boolean {
     const words = this.#words;
     const last = words.length - 1;
-    for (let word = 0; word < last; word++) if (view.getInt32(at + 4 * word, true) !== words[word]) return false;
+    for (let word = 0; word < last; word++)
+      if (view.getInt32(at + 4 * word, true) !== words[word]) return false;
     return last >= 0 && view.getInt32(at + this.length - 4, true) === words[last];
   }
 }

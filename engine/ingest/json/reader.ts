@@ -43,7 +43,8 @@ export class JsonReader implements RecordReader {
       if (!this.#findRecord()) return false;
       let end = scanner.scan(window, this.#at);
       if (end !== FAULT && this.#layout.lines) end = this.#endOnLine(end);
-      if (!window.final && (end === FAULT ? scanner.faultAt : end) + LONGEST_WORD >= window.length) this.#advance();
+      if (!window.final && (end === FAULT ? scanner.faultAt : end) + LONGEST_WORD >= window.length)
+        this.#advance();
       else if (end === FAULT) this.#skipFaulty();
       else {
         const { breaks } = scanner;
@@ -92,7 +93,11 @@ export class JsonReader implements RecordReader {
       else if (byte === CLOSING_BRACKET && wrapped) {
         this.#closed = true;
         return false;
-      } else if (byte > 32 && byte !== COMMA && (lines || (byte !== OPENING_BRACKET && byte !== CLOSING_BRACKET))) {
+      } else if (
+        byte > 32 &&
+        byte !== COMMA &&
+        (lines || (byte !== OPENING_BRACKET && byte !== CLOSING_BRACKET))
+      ) {
         return window.offset + this.#at < this.#end || this.#writer.action !== undefined;
       }
     }
@@ -112,7 +117,8 @@ export class JsonReader implements RecordReader {
   #describeFault(): string {
     const { faultAt, tooDeep } = this.#scanner;
     const { bytes, length } = this.#window;
-    if (tooDeep) return `the limit is ${LIMITS.documentDepth.most} ${LIMITS.documentDepth.of}, and it has more`;
+    if (tooDeep)
+      return `the limit is ${LIMITS.documentDepth.most} ${LIMITS.documentDepth.of}, and it has more`;
     if (bytes[this.#at] !== OPENING_BRACE) return 'it is not a JSON object';
     const rest = bytes.toString('utf8', faultAt, Math.min(faultAt + 24, length)).split(/[\r\n]/)[0];
     return rest === '' ? CUT_OFF : `it is not valid JSON from [${rest}] on`;
@@ -129,7 +135,10 @@ export class JsonReader implements RecordReader {
     while (this.#hasByte(sought.length) && !(lines ? isLineEnd(window.bytes[this.#at]) : isBoundary()));
     const found = this.#at < window.length;
     if (found && !lines && !isLineEnd(sought[0])) this.#step();
-    this.#skips.add(line, found || lines || reason === CUT_OFF ? reason : `${reason}, and no record was found after it`);
+    this.#skips.add(
+      line,
+      found || lines || reason === CUT_OFF ? reason : `${reason}, and no record was found after it`,
+    );
     this.#writer.action = undefined;
   }
 }

@@ -7,7 +7,11 @@ import { jsonAt, kindAt, OBJECT, slotAfter, SLOTS } from './tape.ts';
 
 function padded(text: string): Padded {
   const bytes = Buffer.from(`${text}\n${'\0'.repeat(8)}`);
-  return { bytes, view: new DataView(bytes.buffer, bytes.byteOffset, bytes.length), length: bytes.length - 9 };
+  return {
+    bytes,
+    view: new DataView(bytes.buffer, bytes.byteOffset, bytes.length),
+    length: bytes.length - 9,
+  };
 }
 
 /** Takes each valid record out of its envelope, and writes it as a document. */
@@ -51,7 +55,10 @@ export class RecordWriter {
 
   #actionName(): string | undefined {
     const { tape, root } = this.#scanner;
-    const hasOneObject = slotAfter(tape, 0) > SLOTS && slotAfter(tape, SLOTS) === slotAfter(tape, 0) && kindAt(tape, SLOTS) === OBJECT;
+    const hasOneObject =
+      slotAfter(tape, 0) > SLOTS &&
+      slotAfter(tape, SLOTS) === slotAfter(tape, 0) &&
+      kindAt(tape, SLOTS) === OBJECT;
     return hasOneObject ? BULK_ACTIONS.find((name) => name === root.all[tape[SLOTS + 1]].key) : undefined;
   }
 

@@ -18,7 +18,9 @@ export const OPENING_BRACE = 123;
 const CLOSING_BRACE = 125;
 const ONES = 0x01010101;
 
-const [TRUE, ALSE, NULL, NAN] = ['true', 'alse', 'null', 'NaN\0'].map((word) => Buffer.from(word).readInt32LE());
+const [TRUE, ALSE, NULL, NAN] = ['true', 'alse', 'null', 'NaN\0'].map((word) =>
+  Buffer.from(word).readInt32LE(),
+);
 const SIMPLE_ESCAPES = new Set(Buffer.from(String.raw`"\/bfnrt`));
 
 const isDigit = (byte: number) => byte >= 48 && byte <= 57;
@@ -81,7 +83,10 @@ export class JsonScanner {
     } else if (byte === OPENING_BRACE || byte === OPENING_BRACKET) {
       this.tooDeep = depth >= LIMITS.documentDepth.most;
       if (this.tooDeep) return this.#fault(start);
-      end = byte === OPENING_BRACE ? this.#object(start, member, depth + 1) : this.#array(start, member, depth + 1);
+      end =
+        byte === OPENING_BRACE
+          ? this.#object(start, member, depth + 1)
+          : this.#array(start, member, depth + 1);
       kind = (byte === OPENING_BRACE ? OBJECT : ARRAY) | (this.#slots << KIND_BITS);
     } else {
       end = this.#word(start);
@@ -142,9 +147,12 @@ export class JsonScanner {
     const { bytes } = this;
     const view = this.#view;
     this.#escaped = false;
-    for (let at = start + 1; at !== FAULT; ) {
+    for (let at = start + 1; at !== FAULT;) {
       const word = view.getInt32(at, true);
-      const found = (((word ^ 0x22222222) - ONES) | ((word ^ 0x5c5c5c5c) - ONES) | (word - 0x20202020)) & ~word & 0x80808080;
+      const found =
+        (((word ^ 0x22222222) - ONES) | ((word ^ 0x5c5c5c5c) - ONES) | (word - 0x20202020)) &
+        ~word &
+        0x80808080;
       if (found === 0) at += 4;
       else {
         at += (31 - Math.clz32(found & -found)) >> 3;

@@ -1,6 +1,13 @@
 import { badRequest } from '../../protocol/errors.ts';
 import { getOwn, parseJson, type Json, type JsonObject } from '../../protocol/json.ts';
-import { CLOSE_ARRAY, CLOSE_OBJECT, NULL, OPEN_ARRAY, OPEN_OBJECT, type SourceBuilder } from '../../segment/source-builder.ts';
+import {
+  CLOSE_ARRAY,
+  CLOSE_OBJECT,
+  NULL,
+  OPEN_ARRAY,
+  OPEN_OBJECT,
+  type SourceBuilder,
+} from '../../segment/source-builder.ts';
 import { ALTERED, APART } from '../field-writer.ts';
 import type { FieldSet } from '../fields/field-set.ts';
 import type { MappedField } from '../fields/mapped.ts';
@@ -48,7 +55,9 @@ export class TapeWriter {
     source.push(OPEN_OBJECT);
     for (let next = slot + SLOTS, end = slotAfter(tape, slot); next < end; next = slotAfter(tape, next)) {
       const id = tape[next + 1];
-      const target = (id < this.#targets.length && this.#targets[id]) || this.#addTarget(this.#scanner.root.all[id], parent);
+      const target =
+        (id < this.#targets.length && this.#targets[id]) ||
+        this.#addTarget(this.#scanner.root.all[id], parent);
       source.push(target.keyPiece);
       this.#value(next, target, row);
     }
@@ -89,9 +98,16 @@ export class TapeWriter {
     if (kind === NULL_TOKEN) return this.#source.push(NULL);
     if (role === 'unmapped') return this.#fields.pushUnmapped(path, this.#json(slot));
     if (kind === ARRAY) return this.#array(slot, target, row);
-    if (kind !== OBJECT) return this.#fields.reject(`[${path}] is mapped as an object, and ${this.#json(slot).slice(0, 80)} is none`);
+    if (kind !== OBJECT)
+      return this.#fields.reject(
+        `[${path}] is mapped as an object, and ${this.#json(slot).slice(0, 80)} is none`,
+      );
     const { segment, plan } = this.#fields;
-    this.#object(slot, target, role === 'nested' ? segment.addChild(path, plan.mapping.nestedPathOf(path), row) : row);
+    this.#object(
+      slot,
+      target,
+      role === 'nested' ? segment.addChild(path, plan.mapping.nestedPathOf(path), row) : row,
+    );
   }
 
   /** Gives a field that was mapped by hand what is one value to it. Says whether there was such a value. */
@@ -129,7 +145,9 @@ export class TapeWriter {
   }
 
   #open(target: Target): FieldWriter | undefined {
-    const takesValues = target.role === 'mapped' || (target.role === 'inferred' && !this.#fields.plan.mapping.containers.has(target.path));
+    const takesValues =
+      target.role === 'mapped' ||
+      (target.role === 'inferred' && !this.#fields.plan.mapping.containers.has(target.path));
     return takesValues ? (target.writer = this.#fields.writer(target.path, target.original)) : undefined;
   }
 
@@ -142,9 +160,18 @@ export class TapeWriter {
       throw badRequest(`the new name of [${original}] must start with [${prefix}]`, ['options', 'rename']);
     }
     if (mapping.nestedPathOf(path).length >= Math.max(1, prefix.length)) {
-      throw badRequest(`the key [${member.key}] leads into a [nested] field by its dots, and must be written as objects`);
+      throw badRequest(
+        `the key [${member.key}] leads into a [nested] field by its dots, and must be written as objects`,
+      );
     }
-    const role = this.#fields.admission(path) !== 'true' ? 'unmapped' : mapping.isNested(path) ? 'nested' : mapping.fields.has(path) ? 'mapped' : 'inferred';
+    const role =
+      this.#fields.admission(path) !== 'true'
+        ? 'unmapped'
+        : mapping.isNested(path)
+          ? 'nested'
+          : mapping.fields.has(path)
+            ? 'mapped'
+            : 'inferred';
     const keyPiece = this.#source.key(path.slice(prefix.length));
     while (this.#targets.length < member.id) this.#targets.push(undefined);
     return (this.#targets[member.id] = { path, original, keyPiece, role, writer: undefined });

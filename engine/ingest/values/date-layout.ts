@@ -1,10 +1,27 @@
 import { HOUR } from '../../mapping/dates/calendar.ts';
 
-const MONTHS = 'january february march april may june july august september october november december'.split(' ');
+const MONTHS = 'january february march april may june july august september october november december'.split(
+  ' ',
+);
 
 /** Abbreviations that stand for one offset the world over, in hours. */
 const ZONES = new Map(
-  Object.entries({ Z: 0, UTC: 0, GMT: 0, CET: 1, CEST: 2, EET: 2, EEST: 3, JST: 9, EST: -5, EDT: -4, MST: -7, MDT: -6, PST: -8, PDT: -7 }),
+  Object.entries({
+    Z: 0,
+    UTC: 0,
+    GMT: 0,
+    CET: 1,
+    CEST: 2,
+    EET: 2,
+    EEST: 3,
+    JST: 9,
+    EST: -5,
+    EDT: -4,
+    MST: -7,
+    MDT: -6,
+    PST: -8,
+    PDT: -7,
+  }),
 );
 
 // These match a *skeleton*: a value's text with 0 in place of each digit.
@@ -128,7 +145,10 @@ export class DateLayout {
   }
 }
 
-const quoted = (latin1: string) => Buffer.from(latin1, 'latin1').toString().replaceAll(/[a-z]+/gi, "'$&'");
+const quoted = (latin1: string) =>
+  Buffer.from(latin1, 'latin1')
+    .toString()
+    .replaceAll(/[a-z]+/gi, "'$&'");
 
 function wordPattern(group: string, text: string): string {
   if (group === 'half') return 'a';
@@ -144,7 +164,8 @@ export function layoutOf(skeleton: string): DateLayout | null {
     if (!match?.groups) continue;
     const name = (match.groups as Groups).name?.toLowerCase();
     const month = name === undefined ? 0 : MONTHS.findIndex((whole) => whole.startsWith(name)) + 1;
-    if (name === undefined || month > 0) return new DateLayout(skeleton, match.groups, match.indices!.groups!, month);
+    if (name === undefined || month > 0)
+      return new DateLayout(skeleton, match.groups, match.indices!.groups!, month);
   }
   return null;
 }

@@ -58,7 +58,8 @@ export class DateReader {
 
   /** Which of the `allowed` orders fit the text. If both do, the date is read in the `preferred` one. */
   read(bytes: Buffer, start: number, end: number, allowed: number, preferred: number): number {
-    if (bytes !== this.#bytes) this.#view = new DataView((this.#bytes = bytes).buffer, bytes.byteOffset, bytes.length);
+    if (bytes !== this.#bytes)
+      this.#view = new DataView((this.#bytes = bytes).buffer, bytes.byteOffset, bytes.length);
     let { layout } = this;
     if (layout === null || layout.length !== end - start || !layout.matches(this.#view, start)) {
       layout = this.layout = findLayout(bytes, start, end - start);
@@ -87,7 +88,11 @@ export class DateReader {
     const second = integerAt(bytes, start, layout.second);
     const nanos = (integerAt(bytes, start, fraction) * POWERS[9 - fraction.to + fraction.from]) | 0;
     this.nanos = nanos % 1_000_000;
-    this.millis += (half < 0 ? hour : (hour % 12) + half) * HOUR + minute * MINUTE + second * SECOND + ((nanos / 1_000_000) | 0);
+    this.millis +=
+      (half < 0 ? hour : (hour % 12) + half) * HOUR +
+      minute * MINUTE +
+      second * SECOND +
+      ((nanos / 1_000_000) | 0);
     return (half < 0 ? hour < 24 : hour >= 1 && hour <= 12) && minute < 60 && second < 60;
   }
 

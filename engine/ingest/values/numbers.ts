@@ -151,11 +151,13 @@ export class NumberReader {
     if (first === end) return 0;
     if (first > start && bytes[first - 1] === mark) first--;
     while (!isDigit(bytes[last - 1])) last--;
-    const decoration = first === start && last === end ? undefined : decorationOf(bytes, start, first, last, end);
+    const decoration =
+      first === start && last === end ? undefined : decorationOf(bytes, start, first, last, end);
     if (decoration === null) return 0;
     const length = ungroup(bytes, first, last, mark, decoration?.negative ?? false);
     const signed = bytes[start] === PLUS && !decoration?.unit;
-    if (length === 0 || (signed && (length >= TELEPHONE_DIGITS || bytes.subarray(start, end).includes(32)))) return 0;
+    if (length === 0 || (signed && (length >= TELEPHONE_DIGITS || bytes.subarray(start, end).includes(32))))
+      return 0;
     const kinds = this.#plain(scratch, 0, length, mark);
     this.marked = true;
     this.unit = decoration?.unit ?? '';
@@ -188,7 +190,9 @@ function ungroup(bytes: Buffer, first: number, last: number, mark: number, negat
     const skipped = separatorLength(bytes, at, mark);
     if (skipped === 0) break;
     // India groups by two above the thousands: 12,34,567.
-    const fits = separator ? bytes[at] === separator && (run === 3 || (run === 2 && separator === COMMA)) : run > 0 && run <= 3;
+    const fits = separator
+      ? bytes[at] === separator && (run === 3 || (run === 2 && separator === COMMA))
+      : run > 0 && run <= 3;
     if (!fits) return 0;
     separator = bytes[at];
     at += skipped;

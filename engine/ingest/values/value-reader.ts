@@ -2,7 +2,17 @@ import type { Zone } from '../../mapping/dates/zone.ts';
 import { parseIp } from '../../mapping/ip.ts';
 import { DateReader } from './dates.ts';
 import { COMMA, NumberReader, POINT } from './numbers.ts';
-import { ADDRESS, BOOLEAN, COMMA_SHIFT, DATES, DAY_FIRST, MONTH_FIRST, NUMBERS, WITH_COMMA, WITH_POINT } from './readings.ts';
+import {
+  ADDRESS,
+  BOOLEAN,
+  COMMA_SHIFT,
+  DATES,
+  DAY_FIRST,
+  MONTH_FIRST,
+  NUMBERS,
+  WITH_COMMA,
+  WITH_POINT,
+} from './readings.ts';
 
 const NULL_MARKERS = ['', 'na', 'n/a', '#n/a', 'null', 'nan', '-'];
 const LONGEST_ADDRESS = 45;
@@ -36,12 +46,13 @@ export class ValueReader {
   /** If the value reads in two ways, the readings of the way that was taken; otherwise 0. */
   assumed = 0;
   /** The decimal mark and the date order to take where both fit. */
-  preferred = WITH_POINT | MONTH_FIRST;
+  readonly preferred: number;
   readonly address = new Uint8Array(16);
   readonly numbers = new NumberReader();
   readonly dates: DateReader;
 
-  constructor(zone: Zone) {
+  constructor(zone: Zone, preferred = WITH_POINT | DAY_FIRST) {
+    this.preferred = preferred;
     this.dates = new DateReader(zone);
   }
 
@@ -95,7 +106,7 @@ export class ValueReader {
     return isWord(bytes, start, end, end - start === 4 ? 'true' : 'false') ? BOOLEAN : 0;
   }
 
-  /** Sets `value` to 1 for a dotted quad, which is written in only one way. */
+  /** Sets `value` to the length of a dotted quad, which is written in only one way, and to 0 for another address. */
   #address(bytes: Buffer, start: number, end: number): number {
     const { address } = this;
     let octet = 12;
@@ -113,7 +124,7 @@ export class ValueReader {
       for (let zero = 0; zero < 10; zero++) address[zero] = 0;
       address[10] = address[11] = 0xff;
       address[15] = value;
-      this.value = 1;
+      this.value = end - start;
       return ADDRESS;
     }
     const text = end - start > LONGEST_ADDRESS ? '' : bytes.toString('latin1', start, end);

@@ -1,0 +1,89 @@
+import { columnFromBytes, dictionaryFromBytes } from '../../columns/stored.ts';
+import type { Mapping } from '../../mapping/mapping.ts';
+import { EMPTY_OUTLINE, isContainer, typeOf } from '../../mapping/outline.ts';
+import type { ImportOptions, Preview } from '../../protocol/imports.ts';
+import type { JsonObject } from '../../protocol/json.ts';
+import type { BuiltSegment } from '../../segment/builder.ts';
+import { compileDefinition } from '../../segment/index-files.ts';
+import { codesBlob, dictionaryBlob } from '../../segment/names.ts';
+import { SourceReader } from '../../segment/source.ts';
+import { readChunk } from '../file/chunk.ts';
+import { sniff } from '../file/layout.ts';
+import type { Text } from '../file/text.ts';
+import { DATES, MONTH_FIRST, NUMBERS, WITH_COMMA } from '../values/readings.ts';
+import { findDoubts } from './doubts.ts';
+import { Ledger, type Input } from './ledger.ts';
+import { findOffers } from './offers.ts';
+import { load, reloadStale, type Crew } from './schedule.ts';
+import { finalOutline, givenOutline, withoutAliases } from './schema.ts';
+import { totalsRow } from './totals.ts';
+
+/** A preview goes by the records that start within this much of a file. */
+export const PREVIEW_BYTES = 2 ** 20;
+const PREVIEW_ROWS = 50;
+
+function firstDocuments({ rows, blobs }: BuiltSegment, mapping: Mapping): JsonObject[] {
+  const source = new SourceReader({
+    index: { mapping },
+    stored: (name) => (blobs.has(codesBlob(name)) ? columnFromBytes(blobs.get(codesBlob(name))!) : undefined),
+    storedDictionary: (name) => dictionaryFromBytes(blobs.get(dictionaryBlob(name))!),
+  });
+  return Array.from({ length: Math.min(rows, PREVIEW_ROWS) }, (_, row) => source.read(row) ?? {});
+}
+
+function workedOut(ledger: Ledger): ImportOptions {
+  const { layout } = ledger.inputs[0];
+  const [mark, order] = [ledger.shownWay(NUMBERS), ledger.shownWay(DATES)];
+  const dateOrder = order === 0 ? undefined : order === MONTH_FIRST ? 'mdy' : 'dmy';
+  if (layout.format !== 'csv') return { format: layout.format, dateOrder };
+  const decimalMark = mark === 0 ? undefined : mark === WITH_COMMA ? ',' : '.';
+  return {
+    format: 'csv',
+    separator: String.fromCharCode(layout.dialect.separator),
+    headerLine: layout.headerLine,
+    decimalMark,
+    dateOrder,
+  };
+}
+
+async function previewInput(input: Input, options: ImportOptions): Promise<Preview> {
+  const { text, layout } = input;
+  const given = givenOutline([input], EMPTY_OUTLINE, options.mapping);
+  const definition = { settings: {}, outline: withoutAliases(given) };
+  const ledger = new Ledger([input]);
+  const segments: BuiltSegment[] = [];
+  const crew: Crew = {
+    threads: 1,
+    read: async (chunk, knowledge) => readChunk({ ...chunk, ...knowledge, options, definition }),
+    put: async (position, segment) => void (segments[position] = segment),
+    advance() {},
+  };
+  const end = layout.start + PREVIEW_BYTES;
+  await load(ledger, [{ text, layout, start: layout.start, end, exact: true }], crew);
+  await reloadStale(ledger, crew);
+  const totals = end >= text.bytes ? totalsRow(ledger, input) : undefined;
+  if (totals && options.dropTotals) {
+    return previewInput({ text: { ...text, bytes: totals.start }, layout }, options);
+  }
+  const outline = finalOutline(ledger, given);
+  const columns = outline.fields
+    .filter(([, field]) => !isContainer(field))
+    .map(([name, field]) => ({
+      name,
+      original: ledger.fields.get(name)?.original ?? name,
+      type: typeOf(field),
+    }));
+  const rows = firstDocuments(segments[0], compileDefinition({ settings: {}, outline }));
+  const offers = findOffers({ ledger, columns, rows, totals, options });
+  return {
+    options: { ...workedOut(ledger), ...options },
+    columns,
+    rows,
+    questions: findDoubts(ledger).questions,
+    offers,
+  };
+}
+
+/** Imports the top of a text into memory, by the same steps as the whole. */
+export const preview = (text: Text, options: ImportOptions) =>
+  previewInput({ text, layout: sniff(text, options) }, options);
