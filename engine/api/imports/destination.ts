@@ -60,7 +60,7 @@ export function liveIndex(host: Host, index: ListedIndex): WithDestination {
         }),
       );
     } finally {
-      void host.upkeep.changed(index);
+      host.upkeep.changed(index);
     }
   };
 }

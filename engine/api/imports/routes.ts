@@ -1,5 +1,6 @@
 import { Hono, type Context } from 'hono';
-import { rawCall, type Host } from '../host.ts';
+import { rawCall } from '../calls.ts';
+import type { Host } from '../host.ts';
 
 export function importRoutes(host: Host) {
   // The importer loads on first use, while the threads start.

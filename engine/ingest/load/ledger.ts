@@ -89,7 +89,7 @@ export class Ledger {
   }
 
   /** The decimal mark or the date order on which the fields of `family` that show one agree; otherwise 0. */
-  shownWay(family: typeof NUMBERS | typeof DATES): number {
+  shownWay(family: number): number {
     const settled = this.fields
       .values()
       .filter((field) => isTyped(field) && field.readings & family && !isTwofold(field.readings));

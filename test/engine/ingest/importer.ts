@@ -8,10 +8,10 @@ import { useEngine } from '../harness.ts';
 export function useImporter(engineOptions = {}) {
   const started = useEngine(engineOptions);
   const { engine, dataDir, must, search } = started;
-  let count = 0;
+  const unique = () => crypto.randomUUID();
 
   async function register(content, name = 'data.csv') {
-    const path = join(dataDir, `input-${++count}`);
+    const path = join(dataDir, `input-${unique()}`);
     writeFileSync(path, content);
     return (await engine.registerFile(path, name)).handle;
   }
@@ -24,7 +24,7 @@ export function useImporter(engineOptions = {}) {
   /** Imports one content or several. A failure is thrown. */
   async function run(
     content,
-    { index = `index-${++count}`, mode = 'create', name = 'data.csv', ...options } = {},
+    { index = `index-${unique()}`, mode = 'create', name = 'data.csv', ...options } = {},
   ) {
     const files = await Promise.all([content].flat().map((one) => register(one, name)));
     const response = await post({ files, index, mode, options });
