@@ -1,5 +1,6 @@
 import { IndexBuild, refuseExisting, type Publication } from '../../indices/builds.ts';
-import { catalogue, checkIndexName, type ListedIndex } from '../../indices/catalogue.ts';
+import { catalogue, type ListedIndex } from '../../indices/catalogue.ts';
+import { checkIndexName } from '../../';
 import type { ChunkRequest } from '../../ingest/file/chunk.ts';
 import type { Text } from '../../ingest/file/text.ts';
 import { EngineError } from '../../protocol/errors.ts';
