@@ -1,6 +1,6 @@
 import { IndexBuild, refuseExisting, type Publication } from '../../indices/builds.ts';
 import { catalogue, type ListedIndex } from '../../indices/catalogue.ts';
-import { checkIndexName } from '../../';
+import { checkName } from '../../indices/names.ts';
 import type { ChunkRequest } from '../../ingest/file/chunk.ts';
 import type { Text } from '../../ingest/file/text.ts';
 import { EngineError } from '../../protocol/errors.ts';
@@ -17,7 +17,7 @@ export interface Existing {
 }
 
 function findExisting({ index: name, mode }: Pick<ImportRequest, 'index' | 'mode'>): Existing | undefined {
-  checkIndexName(name);
+  checkName('index', name);
   if (mode === 'create') refuseExisting(name);
   const index = mode === 'append' ? catalogue().get(name) : catalogue().find(name);
   if (!index) return undefined;
