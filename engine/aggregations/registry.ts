@@ -18,6 +18,8 @@ import { percentiles } from './metric/percentiles.ts';
 import { scriptedMetric } from './metric/scripted-metric.ts';
 import { stats } from './metric/stats.ts';
 import { sum } from './metric/sum.ts';
+import { topHits } from './metric/top-hits.ts';
+import { topMetrics } from './metric/top-metrics.ts';
 import { valueCount } from './metric/value-count.ts';
 import { avgBucket } from './pipeline/avg-bucket.ts';
 import { bucketScript } from './pipeline/bucket-script.ts';
@@ -61,6 +63,8 @@ export const AGGREGATIONS: Registry = {
   stats,
   cardinality,
   percentiles,
+  top_hits: topHits,
+  top_metrics: topMetrics,
   scripted_metric: scriptedMetric,
 
   // Pipelines

@@ -1,52 +1,188 @@
 import { Best } from '../columns/best.ts';
+import { kernel } from '../columns/kernel.ts';
+import { comparePairs, type Pair } from '../mapping/field.ts';
+import type { Segment } from '../segment/segment.ts';
+import { charge, grown } from '../threads/budget.ts';
+import { whilePinned } from '../threads/cache.ts';
+import type { Batch } from '../values/batch.ts';
+import { compareSortValues, type Criterion, type Measure, type Places, type SortValue } from './criterion.ts';
 
-/** A document that may be shown. `segment` is its place among the search's segments. */
+/** A row that may be shown. `segment` is its place among the search's segments. */
 export interface RankedDoc {
   readonly segment: number;
   readonly row: number;
-  readonly score: number;
+  /** One for each criterion. */
+  readonly values: readonly SortValue[];
 }
 
-export interface TopDocsState {
-  readonly total: number;
-  readonly docs: readonly RankedDoc[];
+export type TopDocsState = ReadonlyMap<number, readonly RankedDoc[]>;
+
+/** About what one kept document costs, with its values. */
+const BYTES_PER_DOC = 256;
+
+/** The first place from `from` on, by `step`, whose document is not plainly behind its owner's bar or before `floor`. */
+const nextContender = kernel(
+  (majors: Places['majors'], sign: number, floor: number, owners: Int32Array, bars: Float64Array, from: number, step: number) => {
+    let at = from;
+    while (at >= 0 && at < majors.length && (sign * majors[at] > bars[owners[at]] || sign * majors[at] < floor)) at += step;
+    return at;
+  },
+);
+
+/** One segment's view of the ranking, in which documents are compared by their places. */
+interface View {
+  readonly place: number;
+  readonly measures: readonly Measure[];
+  readonly after: readonly Pair[] | undefined;
+  /** By owner, the places of the document to beat, once they were needed. */
+  readonly lasts: Map<number, readonly Pair[]>;
 }
 
-const byScore = (a: RankedDoc, b: RankedDoc) => b.score - a.score || a.segment - b.segment || a.row - b.row;
-
-/** Counts the matching documents, and keeps the first of them. */
+/**
+ * Each owner's first documents in the order of some criteria, and then of the index.
+ * Nearly every document loses on one comparison of numbers; only one that is kept gets its values.
+ */
 export class TopDocs {
-  total = 0;
+  readonly #criteria: readonly Criterion[];
   readonly #size: number;
-  readonly #best: Best<RankedDoc>;
+  readonly #after: readonly SortValue[] | undefined;
+  readonly #kept = new Map<number, Best<RankedDoc>>();
+  /** By owner: a document whose first place, times its sign, is past this cannot be kept. */
+  #bars = new Float64Array(0);
+  /** What an owner with room must still beat. */
+  #limit: RankedDoc | undefined;
+  readonly #viewOf: (segment: Segment) => View;
 
-  constructor(size: number) {
+  /** With `after`, only documents that sort after those values count. */
+  constructor(criteria: readonly Criterion[], size: number, segments: readonly Segment[], after?: readonly SortValue[]) {
+    this.#criteria = criteria;
     this.#size = size;
-    this.#best = new Best(size, byScore);
+    this.#after = after;
+    this.#viewOf = whilePinned((segment: Segment) => {
+      const measures = criteria.map((criterion) => criterion.measure(segment));
+      this.#bars.fill(Infinity);
+      const places = after?.map((value, at) => measures[at].placeOf(value));
+      return { place: segments.indexOf(segment), measures, after: places, lasts: new Map() };
+    });
   }
 
-  collect(segment: number, docs: Int32Array, scoresOf: () => Float32Array): void {
-    this.total += docs.length;
+  readonly compare = (a: RankedDoc, b: RankedDoc): number =>
+    this.#compareValues(a.values, b.values) || a.segment - b.segment || a.row - b.row;
+
+  get owners(): number {
+    return this.#kept.size;
+  }
+
+  grow(owners: number): void {
+    this.#bars = grown(this.#bars, owners, Infinity);
+  }
+
+  collect(batch: Batch): void {
     if (this.#size === 0) return;
-    const scores = scoresOf();
-    let last = this.#best.last;
-    for (let at = 0; at < docs.length; at++) {
-      if (last && (last.score - scores[at] || segment - last.segment || docs[at] - last.row) > 0) continue;
-      this.#best.offer({ segment, row: docs[at], score: scores[at] });
-      last = this.#best.last;
+    const { docs, owners } = batch;
+    const view = this.#viewOf(batch.segment);
+    const { sign } = this.#criteria[0];
+    const floor = view.after ? sign * view.after[0][0] : -Infinity;
+    if (this.#allLose(batch, view, floor)) return;
+    const read: Places[] = [];
+    const placeAt = (criterion: number, at: number): Pair => {
+      const { majors, minors } = (read[criterion] ??= view.measures[criterion].places(docs));
+      return [majors[at], minors ? minors[at] : 0];
+    };
+    // In a file that is in the opposite order each document would beat the one before it, so start at the better end.
+    const step = sign * placeAt(0, docs.length - 1)[0] < sign * placeAt(0, 0)[0] ? -1 : 1;
+    for (let at = step > 0 ? 0 : docs.length - 1; ; at += step) {
+      at = nextContender(read[0].majors, sign, floor, owners, this.#bars, at, step);
+      if (at < 0 || at >= docs.length) return;
+      this.#consider(view, owners[at], docs[at], (criterion) => placeAt(criterion, at));
     }
   }
 
   state(): TopDocsState {
-    return { total: this.total, docs: this.sorted() };
+    return new Map([...this.#kept].map(([owner, best]) => [owner, best.sorted()]));
   }
 
-  merge({ total, docs }: TopDocsState): void {
-    this.total += total;
-    for (const doc of docs) this.#best.offer(doc);
+  merge(state: TopDocsState, owners: ArrayLike<number>): void {
+    for (const [owner, docs] of state) for (const doc of docs) this.#offer(owners[owner], doc);
   }
 
-  sorted(): RankedDoc[] {
-    return this.#best.sorted();
+  sorted(owner: number): RankedDoc[] {
+    return this.#kept.get(owner)?.sorted() ?? [];
+  }
+
+  /** Forgets all but the `count` owners whose first documents come first, and returns those owners in order. */
+  keepLeaders(count: number): number[] {
+    const firsts = [...this.#kept.keys()].map((owner) => ({ owner, doc: this.sorted(owner)[0] }));
+    firsts.sort((a, b) => this.compare(a.doc, b.doc));
+    for (const { owner } of firsts.splice(count)) {
+      charge(-BYTES_PER_DOC * this.sorted(owner).length);
+      this.#kept.delete(owner);
+    }
+    if (firsts.length === count) this.#limit = firsts.at(-1)?.doc;
+    return firsts.map(({ owner }) => owner);
+  }
+
+  #last(owner: number): RankedDoc | undefined {
+    return this.#kept.get(owner)?.last ?? this.#limit;
+  }
+
+  #lastPlaces(view: View, owner: number, last: RankedDoc): readonly Pair[] {
+    let places = view.lasts.get(owner);
+    if (!places) {
+      places = last.values.map((value, at) => view.measures[at].placeOf(value));
+      if (last !== this.#limit) view.lasts.set(owner, places);
+      this.#bars[owner] = this.#criteria[0].sign * places[0][0];
+    }
+    return places;
+  }
+
+  /** Whether the bounds of the batch's blocks show that none of it can be kept. */
+  #allLose({ docs, owners, uniform }: Batch, view: View, floor: number): boolean {
+    const bounds = view.measures[0].bounds?.(docs);
+    if (!bounds) return false;
+    const [best, worst] = this.#criteria[0].sign === 1 ? bounds : [-bounds[1], -bounds[0]];
+    const last = uniform ? this.#last(owners[0]) : undefined;
+    if (worst < floor || !last) return worst < floor;
+    const [[bar, minor]] = this.#lastPlaces(view, owners[0], last);
+    const losesTies = this.#criteria.length === 1 && minor === 0;
+    const order = best - this.#criteria[0].sign * bar;
+    return order > 0 || (order === 0 && losesTies && (view.place - last.segment || docs[0] - last.row) > 0);
+  }
+
+  #consider(view: View, owner: number, row: number, placeOf: (criterion: number) => Pair): void {
+    const last = this.#last(owner);
+    if (last) {
+      const order = this.#comparePlaces(placeOf, this.#lastPlaces(view, owner, last));
+      if (order > 0 || (order === 0 && (view.place - last.segment || row - last.row) > 0)) return;
+    }
+    if (view.after && this.#comparePlaces(placeOf, view.after) <= 0) return;
+    const values = view.measures.map((measure, at) => measure.valueAt(placeOf(at)));
+    if (this.#after && this.#compareValues(values, this.#after) <= 0) return;
+    this.#offer(owner, { segment: view.place, row, values });
+    view.lasts.delete(owner);
+  }
+
+  #offer(owner: number, doc: RankedDoc): void {
+    let best = this.#kept.get(owner);
+    if (!best) this.#kept.set(owner, (best = new Best(this.#size, this.compare)));
+    if (!best.last) charge(BYTES_PER_DOC);
+    best.offer(doc);
+  }
+
+  /** NaN when the places cannot tell. */
+  #comparePlaces(placeOf: (criterion: number) => Pair, others: readonly Pair[]): number {
+    for (let at = 0; at < others.length; at++) {
+      const order = this.#criteria[at].sign * comparePairs(placeOf(at), others[at]);
+      if (order !== 0) return order;
+    }
+    return 0;
+  }
+
+  #compareValues(a: readonly SortValue[], b: readonly SortValue[]): number {
+    for (let at = 0; at < a.length; at++) {
+      const order = this.#criteria[at].sign * compareSortValues(a[at], b[at]);
+      if (order !== 0) return order;
+    }
+    return 0;
   }
 }

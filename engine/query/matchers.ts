@@ -3,11 +3,12 @@ import { kernel } from '../columns/kernel.ts';
 import { isConsecutive, NOTHING, Scratch } from '../columns/runs.ts';
 import type { Matcher, Query } from './query.ts';
 
+const scoreOne: Matcher['score'] = (_, scores) => scores.fill(1);
+
 /** A matcher under which every match scores 1. */
-export const constant = (select: Matcher['select']): Matcher => ({
-  select,
-  score: (_, scores) => scores.fill(1),
-});
+export const constant = (select: Matcher['select']): Matcher => ({ select, score: scoreOne });
+
+export const scoresEvenly = (matcher: Matcher) => matcher.score === scoreOne;
 
 export const ALL = constant((docs) => docs);
 export const NONE = constant(() => NOTHING);

@@ -1,19 +1,21 @@
 import { z } from 'zod';
 import { parseAggregations } from '../aggregations/framework/parse.ts';
 import { AGGREGATIONS } from '../aggregations/registry.ts';
+import { hitOptions } from '../hits/options.ts';
+import { collapseOption } from '../hits/ranking.ts';
 import type { JsonObject } from '../protocol/json.ts';
-import { checkLimit } from '../protocol/limits.ts';
-import { flag, integer, jsonObject, parseOptions } from '../protocol/options.ts';
+import { flag, integer, jsonObject, number, parseOptions, scalar } from '../protocol/options.ts';
 import { queryOption } from '../query/query.ts';
 
 export const searchOptions = z.strictObject({
   query: queryOption().default({ match_all: {} }).describe('Which documents to search.'),
   aggs: jsonObject().optional().describe('The aggregations, by name.'),
   aggregations: jsonObject().optional().describe('The same as `aggs`.'),
-  size: integer().default(10).describe('How many hits to return.'),
-  from: integer().default(0).describe('How many hits to skip.'),
+  ...hitOptions(10).shape,
+  search_after: z.array(scalar().nullable()).optional().describe('The `sort` of the last hit of the page before.'),
+  collapse: collapseOption(),
+  min_score: number().optional().describe('Leaves out documents that score less.'),
   post_filter: queryOption().optional().describe('Narrows the hits, but not the aggregations.'),
-  _source: flag().default(true).describe('Whether hits carry their documents.'),
   track_total_hits: z
     .union([flag(), integer(-1)])
     .default(true)
@@ -27,6 +29,5 @@ export type SearchRequest = ReturnType<typeof parseSearch>;
 /** Checks a request that is in today's syntax. Its queries are checked when they are compiled. */
 export function parseSearch(body: JsonObject) {
   const options = parseOptions(searchOptions, body);
-  checkLimit('resultWindow', options.from + options.size);
   return { ...options, nodes: parseAggregations(body, AGGREGATIONS) };
 }

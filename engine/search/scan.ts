@@ -1,23 +1,22 @@
-import { Buckets, type BucketsState } from '../aggregations/framework/buckets.ts';
 import type { Answers } from '../aggregations/framework/answer.ts';
+import { Buckets, type BucketsState } from '../aggregations/framework/buckets.ts';
 import { Pass, type Memos } from '../aggregations/framework/pass.ts';
-import { BLOCK } from '../columns/column.ts';
-import { consecutive } from '../columns/runs.ts';
-import { TopDocs, type TopDocsState } from '../hits/top-docs.ts';
+import { consecutive, Scratch } from '../columns/runs.ts';
+import type { HitsContext } from '../hits/context.ts';
 import type { JsonObject } from '../protocol/json.ts';
 import { compileQuery } from '../query/compile.ts';
-import { ALL, matchBits, NONE, selectAll } from '../query/matchers.ts';
+import { ALL, keeping, scoresEvenly } from '../query/matchers.ts';
 import type { Query } from '../query/query.ts';
+import { eachMatch, scorerOf } from '../query/scanning.ts';
 import { IndexReader } from '../segment/reader.ts';
 import type { Segment } from '../segment/segment.ts';
 import type { IndexSnapshot } from '../segment/snapshot.ts';
-import { pinning } from '../threads/cache.ts';
 import { withHelpers } from '../threads/team.ts';
-import { rootBatch } from '../values/batch.ts';
+import type { Batch } from '../values/batch.ts';
 import { withRuntimeFields } from '../values/runtime-fields.ts';
+import { SearchHits, type HitsState } from './hits.ts';
 import { parseSearch, type SearchRequest } from './request.ts';
 import { claimBlocks, claimSegments, createCursors, exhaust } from './runs.ts';
-import { scorerOf } from './scores.ts';
 
 /** One run over the documents, as plain data from which any thread can set up the same collectors. */
 export interface ScanPlan {
@@ -33,56 +32,72 @@ export interface ScanPlan {
 
 interface ScanState {
   readonly aggregations: BucketsState;
-  readonly hits: TopDocsState | undefined;
+  readonly hits: HitsState | undefined;
 }
 
 /** Under this many rows, a search is over before another thread has woken. */
 const WORTH_HELP = 50_000;
+
+/** Selects, among the matches of `query`, those that score at least `least`. */
+function scoringAtLeast(query: Query, least: number): Query {
+  const scratch = new Scratch(Float32Array);
+  return (segment) => {
+    const matcher = query(segment);
+    return keeping((docs, kept) => {
+      const scores = scratch.take(docs.length);
+      matcher.score(docs, scores);
+      let count = 0;
+      for (let at = 0; at < docs.length; at++) if (scores[at] >= Math.fround(least)) kept[count++] = docs[at];
+      return count;
+    });
+  };
+}
+
+/** Selects what each index's alias lets through. */
+function aliasFilter(indices: readonly IndexReader[], now: number): Query {
+  const compile = (index: IndexReader) =>
+    index.snapshot.filter && compileQuery(index.snapshot.filter, ['filter'], { indices: [index], now }).open;
+  const filters = new Map<unknown, Query | undefined>(indices.map((index) => [index, compile(index)]));
+  return (segment) => filters.get(segment.index)?.(segment) ?? ALL;
+}
 
 /** One thread's collectors for a plan. */
 export class Scan {
   readonly indices: readonly IndexReader[];
   readonly segments: readonly Segment[];
   readonly pass: Pass;
-  readonly hits: TopDocs | undefined;
+  readonly hits: SearchHits | undefined;
   readonly #plan: ScanPlan;
-  readonly #query: Query;
-  readonly #aliasFilters: ReadonlyMap<unknown, Query | undefined>;
-  readonly #postFilter: Query | undefined;
-  readonly #scores: ReturnType<typeof scorerOf>;
+  /** A document counts if all of these match. */
+  readonly #queries: readonly Query[];
   readonly #root: Buckets;
 
   constructor(plan: ScanPlan, request: SearchRequest = parseSearch(plan.body)) {
-    const { now } = plan;
-    const indices = plan.snapshots.map((snapshot) =>
-      withRuntimeFields(new IndexReader(snapshot), request.runtime_mappings, now),
-    );
-    const compile = (query: JsonObject, name: string, among = indices) =>
-      compileQuery(query, [name], { indices: among, now }).open;
-    const query = compile(request.query, 'query');
+    const { now, ignoresQuery } = plan;
+    const indices = plan.snapshots.map((snapshot) => withRuntimeFields(new IndexReader(snapshot), request.runtime_mappings, now));
+    const segments = indices.flatMap((index) => index.segments);
+    const compiled = compileQuery(ignoresQuery ? { match_all: {} } : request.query, ['query'], { indices, now });
+    const query = compiled.open;
+    const least = ignoresQuery ? undefined : request.min_score;
+    const context: HitsContext = {
+      indices,
+      segments,
+      now,
+      nestedPath: '',
+      scores: scorerOf(query),
+      scoresEvenly: (segment) => scoresEvenly(query(segment)),
+      findings: (index) => compiled.findings(index),
+    };
     this.indices = indices;
-    this.segments = indices.flatMap(({ segments }) => segments);
+    this.segments = segments;
     this.pass = new Pass(plan.memos);
-    this.hits = plan.withHits ? new TopDocs(request.size > 0 ? request.from + request.size : 0) : undefined;
+    this.hits = plan.withHits ? new SearchHits(request, context) : undefined;
     this.#plan = plan;
-    this.#query = plan.ignoresQuery ? () => ALL : query;
-    this.#aliasFilters = new Map(
-      indices.map((index) => [
-        index,
-        index.snapshot.filter && compile(index.snapshot.filter, 'filter', [index]),
-      ]),
-    );
-    this.#postFilter = request.post_filter && compile(request.post_filter, 'post_filter');
-    this.#scores = scorerOf(this.#query);
+    this.#queries = [aliasFilter(indices, now), query, ...(least === undefined ? [] : [scoringAtLeast(query, least)])];
 
-    const { segments, pass } = this;
-    const top = { nestedPath: '', rows: 0, owners: 1, documentsOf: undefined, parent: undefined };
+    const top = { ...context, query, pass: this.pass, rows: 0, owners: 1, documentsOf: undefined, parent: undefined };
     const nodes = request.nodes.filter(({ name }) => plan.names.includes(name));
-    this.#root = new Buckets(
-      { ...top, indices, segments, now, pass, query, scores: this.#scores },
-      { width: 1 },
-      nodes,
-    );
+    this.#root = new Buckets(top, { width: 1 }, nodes);
     this.#root.grow(1);
   }
 
@@ -108,28 +123,17 @@ export class Scan {
   /** Collects whatever this thread can claim. */
   collect(cursors: Int32Array): void {
     const sizes = this.segments.map(({ rows }) => rows);
+    const visit = (batch: Batch) => {
+      this.#root.collectKey(batch, 0);
+      this.hits?.collect(batch);
+    };
     try {
-      for (const place of claimSegments(cursors, sizes)) pinning(() => this.#collectSegment(cursors, place));
+      for (const place of claimSegments(cursors, sizes)) {
+        eachMatch([this.segments[place]], this.#queries, visit, { starts: claimBlocks(cursors, place, sizes[place]) });
+      }
     } catch (error) {
       exhaust(cursors);
       throw error;
-    }
-  }
-
-  #collectSegment(cursors: Int32Array, place: number): void {
-    const segment = this.segments[place];
-    const live = segment.live();
-    const matchers = [this.#query(segment), this.#aliasFilters.get(segment.index)?.(segment) ?? ALL];
-    // Deleted documents go first, since a script may fail on one.
-    if (live) matchers.unshift(matchBits(live));
-    if (matchers.includes(NONE)) return;
-    const postFilter = this.hits && this.#postFilter?.(segment);
-    for (const start of claimBlocks(cursors, place, segment.rows)) {
-      const docs = selectAll(matchers, consecutive(start, Math.min(segment.rows, start + BLOCK)));
-      if (docs.length === 0) continue;
-      this.#root.collectKey(rootBatch(segment, docs), 0);
-      const hits = postFilter ? postFilter.select(docs) : docs;
-      if (hits.length > 0) this.hits?.collect(place, hits, () => this.#scores({ segment, docs: hits }));
     }
   }
 }

@@ -1,7 +1,6 @@
 import { renderAnswers, type Answers } from '../aggregations/framework/answer.ts';
 import type { AggregationNode } from '../aggregations/framework/kind.ts';
 import { planPipelines } from '../aggregations/framework/pipelines.ts';
-import { fetchHits, showScore } from '../hits/fetch.ts';
 import { parseDuration } from '../mapping/dates/duration.ts';
 import { at } from '../protocol/errors.ts';
 import type { JsonObject } from '../protocol/json.ts';
@@ -39,7 +38,7 @@ export function search(
   );
   runPipelines(answers);
 
-  const hits = showHits(scan, request, options);
+  const hits = scan.hits!.show(options.totalAsInteger, (inner) => search(snapshots, inner));
   const aggregations =
     request.nodes.length > 0 ? renderAnswers(answers, options.typedKeys ?? false) : undefined;
   const total = scan.indices.reduce((sum, { shards }) => sum + shards, 0);
@@ -63,19 +62,3 @@ function runPasses(
   return scan;
 }
 
-function showHits(
-  { hits, segments }: Scan,
-  request: SearchRequest,
-  { totalAsInteger }: ResponseOptions,
-): JsonObject {
-  const { track_total_hits: tracked, from, _source } = request;
-  const docs = hits!.sorted();
-  const most = tracked === true ? Infinity : tracked === false ? -1 : tracked;
-  const value = Math.min(hits!.total, most);
-  const total = most < 0 ? undefined : { value, relation: value < hits!.total ? 'gte' : 'eq' };
-  return {
-    total: totalAsInteger ? value : total,
-    max_score: docs.length > 0 ? showScore(docs[0].score) : null,
-    hits: fetchHits(docs.slice(from), segments, _source),
-  };
-}

@@ -1,12 +1,8 @@
-import { BLOCK } from '../../columns/column.ts';
-import { consecutive } from '../../columns/runs.ts';
 import { fromNanos } from '../../mapping/dates/layout.ts';
 import { pairOfInteger } from '../../mapping/types/numbers.ts';
 import type { JsonObject } from '../../protocol/json.ts';
-import { ALL, matchBits } from '../../query/matchers.ts';
-import { pinning } from '../../threads/cache.ts';
-import { checkpoint } from '../../threads/cancel.ts';
-import { rootBatch } from '../../values/batch.ts';
+import { eachMatch } from '../../query/scanning.ts';
+import type { Batch } from '../../values/batch.ts';
 import { KeyResolver, type Keys } from '../../values/keys.ts';
 import { notationOf, type ValueOptions } from '../../values/open.ts';
 import type { Term, Values } from '../../values/values.ts';
@@ -35,17 +31,10 @@ export const termsPrefix = ({ numbers }: Values) => (numbers ? (numbers.whole ? 
 export function everyKey(keys: Keys<unknown>, { segments, nestedPath }: AggregationContext): Set<number> {
   const found = new Set<number>();
   const resolver = new KeyResolver();
-  for (const segment of segments) {
-    pinning(() => {
-      const live = nestedPath === '' ? segment.live() : undefined;
-      const matcher = live ? matchBits(live) : ALL;
-      for (let start = 0, rows = segment.rowsOf(nestedPath); start < rows; start += BLOCK) {
-        checkpoint();
-        const docs = matcher.select(consecutive(start, Math.min(rows, start + BLOCK)));
-        const keyed = docs.length > 0 ? keys.read(rootBatch(segment, docs)) : undefined;
-        for (const key of (keyed && resolver.resolve(keyed)?.codes) ?? []) found.add(key);
-      }
-    });
-  }
+  const gather = (batch: Batch) => {
+    const keyed = keys.read(batch);
+    for (const key of (keyed && resolver.resolve(keyed)?.codes) ?? []) found.add(key);
+  };
+  eachMatch(segments, [], gather, { nestedPath });
   return found;
 }

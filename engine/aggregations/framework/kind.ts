@@ -1,10 +1,10 @@
 import type { z } from 'zod';
+import type { HitsContext } from '../../hits/context.ts';
 import type { RequestPath } from '../../protocol/errors.ts';
 import type { Json, JsonObject } from '../../protocol/json.ts';
 import type { AggregationDescription } from '../../protocol/kinds.ts';
 import type { Query } from '../../query/query.ts';
 import type { Batch } from '../../values/batch.ts';
-import type { ValuesContext } from '../../values/values.ts';
 import type { Answers, Bucket, Result } from './answer.ts';
 import type { Buckets } from './buckets.ts';
 import type { Pass } from './pass.ts';
@@ -43,12 +43,12 @@ export interface AggregationNode {
 }
 
 /** Where a collector stands: in which search, and under which buckets. */
-export interface Surroundings extends ValuesContext {
+export interface Surroundings extends HitsContext {
   readonly pass: Pass;
   /** The search's own query. */
   readonly query: Query;
   /** Among nested rows: scores a batch of whole documents. */
-  readonly documentScores?: ValuesContext['scores'];
+  readonly documentScores?: HitsContext['scores'];
   /** How many rows the segments have at `nestedPath`. */
   readonly rows: number;
   /** About how many owners it may meet. A guide for choosing a layout, not a bound. */

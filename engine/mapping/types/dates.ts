@@ -28,7 +28,7 @@ function spellingOf(source: Json): string {
   return dateSpelling(`uuuu-MM-dd'${separator}'${time}${zone === 'Z' ? 'XXX' : zone ? 'xxx' : ''}`, zone);
 }
 
-function pairOfNanos(epochNanos: bigint): Pair {
+export function pairOfNanos(epochNanos: bigint): Pair {
   const { millis, nanos } = fromNanos(epochNanos);
   return [millis, nanos];
 }

@@ -1,0 +1,39 @@
+import { HitList } from '../../hits/hit-list.ts';
+import { hitOptions } from '../../hits/options.ts';
+import { TopDocs, type TopDocsState } from '../../hits/top-docs.ts';
+import { badRequest } from '../../protocol/errors.ts';
+import { grown } from '../../threads/budget.ts';
+import { addInto, countCells } from '../framework/counting.ts';
+import { defineAggregation, type Collector } from '../framework/kind.ts';
+
+export const topHits = defineAggregation({
+  summary: 'The first documents of each bucket.',
+  role: 'metric',
+  shape: 'hits',
+  costly: true,
+  example: { size: 2, sort: [{ latency_ms: 'desc' }], _source: ['path', 'latency_ms'] },
+  options: () => hitOptions(3),
+  collector(options, context): Collector<{ docs: TopDocsState; totals: Int32Array }> {
+    if (options.size === 0) throw badRequest('[size] must be at least 1');
+    const findings: typeof context.findings = (index) => ({ ...context.findings(index), innerHits: [] });
+    const list = new HitList(options, context.node.path, { ...context, findings });
+    const top = new TopDocs(list.criteria, list.window, context.segments);
+    let totals = new Int32Array(0);
+    return {
+      grow(owners) {
+        top.grow(owners);
+        totals = grown(totals, owners);
+      },
+      collect(batch) {
+        top.collect(batch);
+        countCells(batch.owners, totals);
+      },
+      state: () => ({ docs: top.state(), totals }),
+      merge(state, owners) {
+        top.merge(state.docs, owners);
+        addInto(totals, state.totals, owners);
+      },
+      result: (owner) => ({ body: { hits: { total: { value: totals[owner], relation: 'eq' }, ...list.show(top.sorted(owner)) } } }),
+    };
+  },
+});

@@ -1,0 +1,84 @@
+import type { HitsContext } from '../hits/context.ts';
+import { HitList } from '../hits/hit-list.ts';
+import { CollapsedRanking, plainRanking, type Ranking } from '../hits/ranking.ts';
+import { at, badRequest } from '../protocol/errors.ts';
+import { setOwn, type JsonObject } from '../protocol/json.ts';
+import { compileQuery } from '../query/compile.ts';
+import type { Matcher } from '../query/query.ts';
+import type { Segment } from '../segment/segment.ts';
+import { whilePinned } from '../threads/cache.ts';
+import { rootBatch, type Batch } from '../values/batch.ts';
+import type { Term } from '../values/values.ts';
+import type { SearchRequest } from './request.ts';
+
+export interface HitsState {
+  readonly total: number;
+  readonly ranking: unknown;
+}
+
+/** A search's own hits, on one thread. */
+export class SearchHits {
+  #total = 0;
+  readonly #request: SearchRequest;
+  readonly #list: HitList;
+  readonly #ranking: Ranking;
+  readonly #postFilterOf: ((segment: Segment) => Matcher) | undefined;
+
+  constructor(request: SearchRequest, context: HitsContext) {
+    const { post_filter: postFilter, collapse } = request;
+    const list = new HitList(request, [], context);
+    const after = at(['search_after'], () => valuesAfter(request, list));
+    this.#request = request;
+    this.#list = list;
+    this.#ranking = collapse
+      ? at(['collapse'], () => new CollapsedRanking(collapse.field, list.criteria, list.window, context, after))
+      : plainRanking(list.criteria, list.window, context, after);
+    this.#postFilterOf = postFilter && whilePinned(compileQuery(postFilter, ['post_filter'], context).open);
+  }
+
+  collect(batch: Batch): void {
+    const docs = this.#postFilterOf?.(batch.segment).select(batch.docs) ?? batch.docs;
+    this.#total += docs.length;
+    if (docs.length > 0 && this.#list.window > 0) this.#ranking.collect(rootBatch(batch.segment, docs));
+  }
+
+  state(): HitsState {
+    return { total: this.#total, ranking: this.#ranking.state() };
+  }
+
+  merge({ total, ranking }: HitsState): void {
+    this.#total += total;
+    this.#ranking.merge(ranking);
+  }
+
+  /** The `hits` of the answer. `search` runs another request on the same indices, for a group's inner hits. */
+  show(totalAsInteger: boolean | undefined, search: (body: JsonObject) => JsonObject): JsonObject {
+    const { track_total_hits: tracked, from, collapse } = this.#request;
+    const most = tracked === true ? Infinity : tracked === false ? -1 : tracked;
+    const value = Math.min(this.#total, most);
+    const total = most < 0 ? undefined : { value, relation: value < this.#total ? 'gte' : 'eq' };
+    const ranked = this.#ranking.sorted();
+    const shown = this.#list.show(ranked);
+    if (collapse) for (const [place, hit] of shown.hits.entries()) this.#addGroup(hit, ranked[from + place].group ?? null, search);
+    return { total: totalAsInteger ? value : total, ...shown };
+  }
+
+  #addGroup(hit: JsonObject, group: Term | null, search: (body: JsonObject) => JsonObject): void {
+    const { collapse, query, post_filter, runtime_mappings } = this.#request;
+    const { field, inner_hits: requests } = collapse!;
+    setOwn((hit.fields ??= {}) as JsonObject, field, [group]);
+    const inGroup = group === null ? { must_not: { exists: { field } } } : { filter: { terms: { [field]: [group] } } };
+    for (const { name = field, ...options } of requests) {
+      if (typeof name !== 'string') throw badRequest('[name] must be a string', ['collapse', 'inner_hits']);
+      const { hits } = search({ size: 3, ...options, query: { bool: { must: query, ...inGroup } }, post_filter, runtime_mappings });
+      setOwn((hit.inner_hits ??= {}) as JsonObject, name, { hits });
+    }
+  }
+}
+
+function valuesAfter({ search_after: after, sort, from }: SearchRequest, { criteria }: HitList) {
+  if (!after) return undefined;
+  if (from > 0) throw badRequest('cannot be used with [from]');
+  if (!sort?.length || after.length !== criteria.length) throw badRequest('needs a [sort], and one value for each of its criteria');
+  return after.map((value, place) => criteria[place].read(value));
+}
