@@ -43,8 +43,12 @@ export function compareSortValues(a: SortValue, b: SortValue): number {
 }
 
 /** The part of a measure whose places are its values. */
-export const NUMBERS: Pick<Measure, 'valueAt' | 'placeOf'> = { valueAt: (place) => place, placeOf: (value) => value as Pair };
+export const NUMBERS: Pick<Measure, 'valueAt' | 'placeOf'> = {
+  valueAt: (place) => place,
+  placeOf: (value) => value as Pair,
+};
 
 /** Doubles as a hit shows them: JSON has no infinity. */
-export const showDouble = (value: SortValue): Json => (Number.isFinite(value[0]) ? value[0] : String(value[0]));
+export const showDouble = (value: SortValue): Json =>
+  Number.isFinite(value[0]) ? value[0] : String(value[0]);
 export const readDouble = (given: Scalar | null): Pair => [Number(given), 0];

@@ -16,7 +16,7 @@ import { locateRow, showSteps, sourceAt } from './nested-identity.ts';
 import type { HitOptions } from './options.ts';
 import { plainRanking } from './ranking.ts';
 import { byScore, compileSort, showScore } from './sort.ts';
-import { sourceFilter, type SourceFilter } from './source-filter.ts';
+import { filterSource, type SourceFilter } from './source-filter.ts';
 import type { RankedDoc } from './top-docs.ts';
 
 /** One list of hits in an answer: how its documents are ranked, and what is shown of those on the page. */
@@ -35,13 +35,13 @@ export class HitList {
     checkLimit('resultWindow', options.from + options.size);
     const criteria = compileSort(options.sort, path, context);
     const { stored_fields: stored, script_fields: scripted } = options;
-    const source = options._source ?? (stored ? stored.includes('_source') : !scripted);
+    const wantsSource = stored ? stored.includes('_source') : !scripted;
     this.#sorted = criteria.length > 1 || criteria.some(({ isScore, sign }) => !isScore || sign === 1);
     this.criteria = this.#sorted ? criteria : [byScore(context)];
     this.window = options.size > 0 ? options.from + options.size : 0;
     this.#options = options;
     this.#context = context;
-    this.#source = source === false ? undefined : sourceFilter(source);
+    this.#source = (options._source ?? (wantsSource && { includes: [], excludes: [] })) || undefined;
     this.#fieldsIn = fieldsReader(options, path, context.nestedPath);
   }
 
@@ -56,7 +56,9 @@ export class HitList {
       });
     }
     const leads = this.criteria[0].isScore && this.criteria[0].sign === -1;
-    const scores = leads ? ranked.slice(0, 1).map(({ values }) => showScore(values[0][0])) : hits.map(({ _score }) => _score);
+    const scores = leads
+      ? ranked.slice(0, 1).map(({ values }) => showScore(values[0][0]))
+      : hits.map(({ _score }) => _score);
     const known = leads || this.#options.track_scores ? (scores as number[]) : [];
     return { max_score: known.length > 0 ? known.reduce((a, b) => Math.max(a, b)) : null, hits };
   }
@@ -64,7 +66,9 @@ export class HitList {
   #scoreOf(segment: Segment, { row, values }: RankedDoc): number | undefined {
     const place = this.criteria.findIndex(({ isScore }) => isScore);
     if (place >= 0) return values[place][0];
-    return this.#options.track_scores ? this.#context.scores(rootBatch(segment, Int32Array.of(row)))[0] : undefined;
+    return this.#options.track_scores
+      ? this.#context.scores(rootBatch(segment, Int32Array.of(row)))[0]
+      : undefined;
   }
 
   #fetcher(segment: Segment): (doc: RankedDoc) => JsonObject {
@@ -85,7 +89,8 @@ export class HitList {
       const source = sources?.read(document);
       const matched = matchers.filter(([, matcher]) => matcher.select(Int32Array.of(doc.row)).length > 0);
       const inner: JsonObject = {};
-      for (const request of innerHits) setOwn(inner, request.name, this.#innerHits(innerRows(request, segment, doc.row, this.#context)));
+      for (const request of innerHits)
+        setOwn(inner, request.name, this.#innerHits(innerRows(request, segment, doc.row, this.#context)));
       return {
         _index: segment.index.name,
         _id: bare ? undefined : idOf(segment, document),
@@ -96,7 +101,7 @@ export class HitList {
         _score: score === undefined ? null : showScore(score),
         _routing: bare || steps.length > 0 ? undefined : routingOf(segment, document),
         _ignored: bare || steps.length > 0 ? undefined : unlessEmpty(ignoredOf(document)),
-        _source: source && this.#source!(sourceAt(source, steps), nestedPath),
+        _source: source && filterSource(sourceAt(source, steps), this.#source!, nestedPath),
         fields: fieldsOf(doc.row, score ?? 0),
         sort: this.#sorted ? doc.values.map((value, at) => this.criteria[at].show(value)) : undefined,
         matched_queries: unlessEmpty(matched.map(([name]) => name)),
@@ -106,7 +111,11 @@ export class HitList {
   }
 
   #innerHits({ request, context, visit }: InnerSearch): JsonObject {
-    const list = new HitList(parseOptions(innerHitOptions(), request.options, request.path), request.path, context);
+    const list = new HitList(
+      parseOptions(innerHitOptions(), request.options, request.path),
+      request.path,
+      context,
+    );
     const ranking = plainRanking(list.criteria, list.window, context);
     let total = 0;
     visit((batch) => {

@@ -12,7 +12,8 @@ import type { HitsContext } from './context.ts';
 import { valuesGetter } from './fields.ts';
 import { hitOptions } from './options.ts';
 
-const buildOptions = () => hitOptions(3).extend({ name: z.string().optional(), ignore_unmapped: flag().optional() });
+const buildOptions = () =>
+  hitOptions(3).extend({ name: z.string().optional(), ignore_unmapped: flag().optional() });
 let options: ReturnType<typeof buildOptions> | undefined;
 
 export const innerHitOptions = () => (options ??= buildOptions());
@@ -25,7 +26,12 @@ export interface InnerSearch {
 }
 
 /** Selects a hit's children, or its parent. */
-function relatives({ kind, target }: InnerHits, segment: Segment, row: number, { indices, now }: HitsContext): Query {
+function relatives(
+  { kind, target }: InnerHits,
+  segment: Segment,
+  row: number,
+  { indices, now }: HitsContext,
+): Query {
   const { mapping } = segment.index;
   const join = mapping.fields.values().find(({ type }) => type === 'join');
   const link = kind === 'parent' ? mapping.field(`${join?.name}#${target}`) : undefined;
@@ -35,12 +41,24 @@ function relatives({ kind, target }: InnerHits, segment: Segment, row: number, {
   return compileQuery(query, [], { indices: indices.filter((index) => index === segment.index), now }).open;
 }
 
-export function innerRows(request: InnerHits, segment: Segment, row: number, outer: HitsContext): InnerSearch {
+export function innerRows(
+  request: InnerHits,
+  segment: Segment,
+  row: number,
+  outer: HitsContext,
+): InnerSearch {
   const isNested = request.kind === 'nested';
   const nestedPath = isNested ? request.target : '';
   const indices = outer.indices.filter((index) => index === segment.index);
   const { segments, now } = outer;
-  const context = { indices, segments, now, nestedPath, scores: scorerOf(request.query), findings: () => request };
+  const context = {
+    indices,
+    segments,
+    now,
+    nestedPath,
+    scores: scorerOf(request.query),
+    findings: () => request,
+  };
 
   const visitNested = (visitor: (batch: Batch) => void) => {
     const offsets = descendantOffsets(segment, outer.nestedPath, nestedPath);

@@ -10,7 +10,11 @@ export interface NestedStep {
 }
 
 /** The document that a row of a nested path belongs to, and the steps from there to the row. */
-export function locateRow(segment: Segment, nestedPath: string, row: number): { document: number; steps: NestedStep[] } {
+export function locateRow(
+  segment: Segment,
+  nestedPath: string,
+  row: number,
+): { document: number; steps: NestedStep[] } {
   if (nestedPath === '') return { document: row, steps: [] };
   const outer = segment.index.mapping.nestedPathOf(nestedPath);
   const offsets = descendantOffsets(segment, outer, nestedPath);

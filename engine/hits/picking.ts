@@ -36,13 +36,20 @@ const nestedOptions = () =>
 type Descent = (batch: Batch) => Batch | undefined;
 
 /** Leads from the hits to the nested rows that a sort's `nested` option names. */
-export function nestedDescent(json: JsonObject | undefined, path: RequestPath, context: ValuesContext): { nestedPath: string; descend: Descent } {
+export function nestedDescent(
+  json: JsonObject | undefined,
+  path: RequestPath,
+  context: ValuesContext,
+): { nestedPath: string; descend: Descent } {
   if (!json) return { nestedPath: context.nestedPath, descend: (batch) => batch };
   const options = parseOptions(nestedOptions(), json, [...path, 'nested']);
-  if (options.max_children !== undefined) throw badRequest('[max_children] is not supported', [...path, 'nested']);
+  if (options.max_children !== undefined)
+    throw badRequest('[max_children] is not supported', [...path, 'nested']);
   const inside = { ...context, nestedPath: options.path };
   const childrenOf = childReader(context.nestedPath, options.path);
-  const matcherOf = whilePinned(compileQuery(options.filter ?? { match_all: {} }, [...path, 'nested', 'filter'], inside).open);
+  const matcherOf = whilePinned(
+    compileQuery(options.filter ?? { match_all: {} }, [...path, 'nested', 'filter'], inside).open,
+  );
   const deeper = nestedDescent(options.nested, [...path, 'nested'], inside);
   const narrower = new Narrower();
   const descend: Descent = (batch) => {
@@ -64,7 +71,11 @@ export interface Picking {
 }
 
 /** Gives each document one place from the values that it has in a column. */
-export function picker(segment: Segment, column: Column | undefined, picking: Picking): (docs: Int32Array) => Places {
+export function picker(
+  segment: Segment,
+  column: Column | undefined,
+  picking: Picking,
+): (docs: Int32Array) => Places {
   const { mode, missing, descend, convert } = picking;
   const [reader, decoder] = [new EntryReader(), new NumberDecoder()];
   const [majorScratch, minorScratch] = [new Scratch(Float64Array), new Scratch(Float64Array)];
@@ -78,30 +89,47 @@ export function picker(segment: Segment, column: Column | undefined, picking: Pi
     if (numbers && entries!.docs === docs && !paired) return { majors: numbers };
     const majors = majorScratch.take(docs.length).fill(missing[0]);
     const minors = paired ? minorScratch.take(docs.length).fill(missing[1]) : undefined;
-    if (numbers && (mode === 'min' || mode === 'max')) pickExtremes(entries!, numbers, mode === 'min' ? 1 : -1, majors, minors);
+    if (numbers && (mode === 'min' || mode === 'max'))
+      pickExtremes(entries!, numbers, mode === 'min' ? 1 : -1, majors, minors);
     else if (numbers) pickMiddles(entries!, numbers, picking, majors, minors);
     return { majors, minors };
   };
 }
 
-function pickExtremes(entries: Entries, numbers: Float64Array, sign: number, majors: Float64Array, minors?: Float64Array) {
+function pickExtremes(
+  entries: Entries,
+  numbers: Float64Array,
+  sign: number,
+  majors: Float64Array,
+  minors?: Float64Array,
+) {
   const { owners, positions, minors: halves } = entries;
   const seen = new Uint8Array(majors.length);
   for (let at = 0; at < numbers.length; at++) {
     const owner = owners[at];
     const minor = minors && halves ? halves[positions[at]] : 0;
-    if (seen[owner] && sign * (numbers[at] - majors[owner] || (minors ? minor - minors[owner] : 0)) >= 0) continue;
+    if (seen[owner] && sign * (numbers[at] - majors[owner] || (minors ? minor - minors[owner] : 0)) >= 0)
+      continue;
     seen[owner] = 1;
     majors[owner] = numbers[at];
     if (minors) minors[owner] = minor;
   }
 }
 
-function pickMiddles({ owners }: Entries, numbers: Float64Array, { mode, whole }: Picking, majors: Float64Array, minors?: Float64Array) {
+function pickMiddles(
+  { owners }: Entries,
+  numbers: Float64Array,
+  { mode, whole }: Picking,
+  majors: Float64Array,
+  minors?: Float64Array,
+) {
   for (const [owner, places] of Map.groupBy(owners.keys(), (at) => owners[at])) {
     const values = places.map((at) => numbers[at]).sort((a, b) => a - b);
     const sum = values.reduce((a, b) => a + b);
-    const middle = mode === 'avg' ? sum / values.length : (values[(values.length - 1) >> 1] + values[values.length >> 1]) / 2;
+    const middle =
+      mode === 'avg'
+        ? sum / values.length
+        : (values[(values.length - 1) >> 1] + values[values.length >> 1]) / 2;
     majors[owner] = mode === 'sum' ? sum : whole ? Math.round(middle) : middle;
     if (minors) minors[owner] = 0;
   }

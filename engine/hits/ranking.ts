@@ -29,7 +29,12 @@ export interface Ranking<State = unknown> {
   sorted(): (RankedDoc & { readonly group?: Term | null })[];
 }
 
-export function plainRanking(criteria: readonly Criterion[], size: number, { segments }: HitsContext, after?: readonly SortValue[]): Ranking<TopDocsState> {
+export function plainRanking(
+  criteria: readonly Criterion[],
+  size: number,
+  { segments }: HitsContext,
+  after?: readonly SortValue[],
+): Ranking<TopDocsState> {
   const top = new TopDocs(criteria, size, segments, after);
   top.grow(1);
   return {
@@ -52,7 +57,13 @@ export class CollapsedRanking implements Ranking<{ docs: TopDocsState; numbering
   readonly #resolver = new KeyResolver();
   readonly #owners = new Scratch(Int32Array);
 
-  constructor(field: string, criteria: readonly Criterion[], size: number, context: HitsContext, after?: readonly SortValue[]) {
+  constructor(
+    field: string,
+    criteria: readonly Criterion[],
+    size: number,
+    context: HitsContext,
+    after?: readonly SortValue[],
+  ) {
     const values = openValues({ field }, context, ['keyword', 'number']);
     if (!values.field && context.indices.length > 0) throw badRequest(`[${field}] is not mapped`);
     this.#field = field;
@@ -84,11 +95,15 @@ export class CollapsedRanking implements Ranking<{ docs: TopDocsState; numbering
 
   merge({ docs, numbering }: { docs: TopDocsState; numbering?: readonly Term[] }): void {
     const keys = numbering && this.#keys.adopt?.(numbering);
-    for (const [owner, own] of docs) this.#top.merge(new Map([[0, own]]), [keys && owner > 0 ? keys[owner - 1] + 1 : owner]);
+    for (const [owner, own] of docs)
+      this.#top.merge(new Map([[0, own]]), [keys && owner > 0 ? keys[owner - 1] + 1 : owner]);
   }
 
   sorted() {
     const leaders = this.#top.keepLeaders(this.#size);
-    return leaders.map((owner) => ({ ...this.#top.sorted(owner)[0], group: owner === 0 ? null : this.#keys.value(owner - 1) }));
+    return leaders.map((owner) => ({
+      ...this.#top.sorted(owner)[0],
+      group: owner === 0 ? null : this.#keys.value(owner - 1),
+    }));
   }
 }

@@ -55,7 +55,8 @@ function numberNotation({ type: own }: Field, codec: NumberCodec, options: Optio
     const isNumber = typeof given === 'number' && (own === 'boolean' || own === 'date');
     return isNumber ? [given, 0] : codec.bound(given, { now, format: options.format });
   };
-  const describe = (value: SortValue) => (Number.isFinite(value[0]) ? codec.printer(options)?.(value[0], value[1]) : undefined);
+  const describe = (value: SortValue) =>
+    Number.isFinite(value[0]) ? codec.printer(options)?.(value[0], value[1]) : undefined;
   return { show, read, describe };
 }
 
@@ -70,26 +71,37 @@ function fieldFor(name: string, { unmapped_type: type }: Options, context: Value
   const fields = mappedFields(name, context, ANY_VALUES);
   const mapping = context.indices.at(0)?.mapping;
   if (fields.length < context.indices.length && type === undefined) {
-    throw badRequest(`[${name}] is not mapped, so there is nothing to sort by; set [unmapped_type] to allow that`);
+    throw badRequest(
+      `[${name}] is not mapped, so there is nothing to sort by; set [unmapped_type] to allow that`,
+    );
   }
   const widest = fields.find(({ codec }) => codec.storage === 'number' && !codec.whole) ?? fields.at(0);
   return widest ?? mapping?.compile(name, { type });
 }
 
-export function byField(name: string, options: Options, path: RequestPath, context: ValuesContext): Criterion | undefined {
+export function byField(
+  name: string,
+  options: Options,
+  path: RequestPath,
+  context: ValuesContext,
+): Criterion | undefined {
   const field = fieldFor(name, options, context);
   if (!field) return undefined;
   const { codec } = field;
   const sign = options.order === 'desc' ? -1 : 1;
   const { mode = sign === 1 ? 'min' : 'max', missing: rule } = options;
-  if (codec.storage === 'term' && mode !== 'min' && mode !== 'max') throw badRequest(`strings have no [${mode}]`);
+  if (codec.storage === 'term' && mode !== 'min' && mode !== 'max')
+    throw badRequest(`strings have no [${mode}]`);
   const { nestedPath, descend } = nestedDescent(options.nested, path, context);
   if (field.nestedPath !== nestedPath && options.unmapped_type === undefined) {
-    throw badRequest(`[${name}] lies under [${field.nestedPath}], so the sort needs [nested] with that [path]`);
+    throw badRequest(
+      `[${name}] lies under [${field.nestedPath}], so the sort needs [nested] with that [path]`,
+    );
   }
 
   const none: Pair = [sign * (rule === '_first' ? -Infinity : Infinity), 0];
-  const notation = codec.storage === 'term' ? termNotation(codec, none) : numberNotation(field, codec, options, context.now);
+  const notation =
+    codec.storage === 'term' ? termNotation(codec, none) : numberNotation(field, codec, options, context.now);
   const missing = rule === '_first' || rule === '_last' ? none : notation.read(rule);
   const fieldIn = (segment: Segment) => {
     const own = segment.index.mapping.valuesField(name);
@@ -100,7 +112,8 @@ export function byField(name: string, options: Options, path: RequestPath, conte
 
   const measure = (segment: Segment): Measure => {
     const column = source.column(segment);
-    const scale = codec.storage === 'number' ? NUMBERS : ordinalScale(column && source.dictionary(segment), missing);
+    const scale =
+      codec.storage === 'number' ? NUMBERS : ordinalScale(column && source.dictionary(segment), missing);
     const places = picker(segment, column, { ...picking, missing: scale.placeOf(missing) });
     const isPlain = column && !column.offsets && !column.paired && !options.nested;
     return { ...scale, places, bounds: isPlain ? (docs) => blockBoundsOf(column, docs) : undefined };

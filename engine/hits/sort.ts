@@ -37,14 +37,22 @@ export function byScore(context: HitsContext, sign: 1 | -1 = -1): Criterion {
     };
     return { ...NUMBERS, places, bounds: context.scoresEvenly?.(segment) ? bounds : undefined };
   };
-  return { sign, isScore: true, measure, show: (value) => showScore(value[0]), read: (given) => [Math.fround(Number(given)), 0] };
+  return {
+    sign,
+    isScore: true,
+    measure,
+    show: (value) => showScore(value[0]),
+    read: (given) => [Math.fround(Number(given)), 0],
+  };
 }
 
 /** A document's number counts on from segment to segment, so no two in a search share one. */
 export function byRow({ segments, nestedPath }: HitsContext, sign: 1 | -1 = 1): Criterion {
   const scratch = new Scratch(Float64Array);
   const measure = (segment: Segment): Measure => {
-    const first = segments.slice(0, segments.indexOf(segment)).reduce((sum, before) => sum + before.rowsOf(nestedPath), 0);
+    const first = segments
+      .slice(0, segments.indexOf(segment))
+      .reduce((sum, before) => sum + before.rowsOf(nestedPath), 0);
     const places = (docs: Int32Array) => {
       const majors = scratch.take(docs.length);
       for (let at = 0; at < docs.length; at++) majors[at] = first + docs[at];
@@ -67,33 +75,57 @@ const distanceOptions = once(() =>
 );
 
 function byDistance(json: JsonObject, path: RequestPath, context: HitsContext): Criterion {
-  const { order, mode, nested, unit, distance_type, ignore_unmapped, validation_method: _, ...rest } = parseOptions(distanceOptions(), json, path);
+  const {
+    order,
+    mode,
+    nested,
+    unit,
+    distance_type,
+    ignore_unmapped,
+    validation_method: _,
+    ...rest
+  } = parseOptions(distanceOptions(), json, path);
   const [name, given] = onlyEntry(rest as JsonObject, 'field', path);
   const origins = (Array.isArray(given) && typeof given[0] !== 'number' ? given : [given]).map(parseGeoPoint);
   if (mappedFields(name, context, ['geo']).length < context.indices.length && !ignore_unmapped) {
     throw badRequest(`[${name}] is not mapped; set [ignore_unmapped] to allow that`);
   }
-  if (mode === 'sum' || (origins.length > 1 && mode === 'median')) throw badRequest(`distances have no [${mode}] here`);
+  if (mode === 'sum' || (origins.length > 1 && mode === 'median'))
+    throw badRequest(`distances have no [${mode}] here`);
   const sign = signOf(order);
   const chosen = mode ?? (sign === 1 ? 'min' : 'max');
   const [distance, metres] = [distance_type === 'arc' ? arcDistance : planeDistance, metresPer(unit)];
   const fold = chosen === 'min' ? Math.min : chosen === 'max' ? Math.max : (a: number, b: number) => a + b;
   const convert = ({ minors, positions }: Entries, lats: Float64Array) =>
     lats.map((lat, place) => {
-      const all = origins.map((origin) => distance(origin.lat, origin.lon, lat, minors?.[positions[place]] ?? 0) / metres);
+      const all = origins.map(
+        (origin) => distance(origin.lat, origin.lon, lat, minors?.[positions[place]] ?? 0) / metres,
+      );
       return all.reduce((a, b) => fold(a, b)) / (chosen === 'avg' ? all.length : 1);
     });
   const { nestedPath, descend } = nestedDescent(nested, path, context);
   const measure = (segment: Segment) => {
     const field = segment.index.mapping.field(name);
     const column = field?.nestedPath === nestedPath ? segment.column(field) : undefined;
-    return { ...NUMBERS, places: picker(segment, column, { mode: chosen, whole: false, missing: [Infinity, 0], descend, convert }) };
+    return {
+      ...NUMBERS,
+      places: picker(segment, column, {
+        mode: chosen,
+        whole: false,
+        missing: [Infinity, 0],
+        descend,
+        convert,
+      }),
+    };
   };
   return { sign, measure, show: showDouble, read: readDouble };
 }
 
 const scriptOptions = once(() =>
-  pickingOptions().pick({ order: true, mode: true }).extend({ script: scriptOption(), type: anyCase(['number', 'string']) }).strict(),
+  pickingOptions()
+    .pick({ order: true, mode: true })
+    .extend({ script: scriptOption(), type: anyCase(['number', 'string']) })
+    .strict(),
 );
 
 function byScript(json: JsonObject, path: RequestPath, context: HitsContext): Criterion {
@@ -114,26 +146,43 @@ function byScript(json: JsonObject, path: RequestPath, context: HitsContext): Cr
       }
       return { majors };
     };
-    return isText ? { places, valueAt: ([place]) => Buffer.from(texts[place]), placeOf: () => [NaN, 0] } : { ...NUMBERS, places };
+    return isText
+      ? { places, valueAt: ([place]) => Buffer.from(texts[place]), placeOf: () => [NaN, 0] }
+      : { ...NUMBERS, places };
   };
   if (!isText) return { sign: signOf(options.order), measure, show: showDouble, read: readDouble };
-  return { sign: signOf(options.order), measure, show: (value) => Buffer.from(value).toString(), read: (given) => Buffer.from(String(given)) };
+  return {
+    sign: signOf(options.order),
+    measure,
+    show: (value) => Buffer.from(value).toString(),
+    read: (given) => Buffer.from(String(given)),
+  };
 }
 
 const orderOnly = once(() => pickingOptions().pick({ order: true }).strict());
 const fieldOptions = once(fieldSortOptions);
 
-function criterionOf(name: string, given: Json | undefined, path: RequestPath, context: HitsContext): Criterion | undefined {
+function criterionOf(
+  name: string,
+  given: Json | undefined,
+  path: RequestPath,
+  context: HitsContext,
+): Criterion | undefined {
   const json = (typeof given === 'string' ? { order: given } : given) as JsonObject;
   if (name === '_geo_distance') return byDistance(json, path, context);
   if (name === '_script') return byScript(json, path, context);
   if (name === '_score') return byScore(context, signOf(parseOptions(orderOnly(), json, path).order, 'desc'));
-  if (name === '_doc' || name === '_shard_doc') return byRow(context, signOf(parseOptions(orderOnly(), json, path).order));
+  if (name === '_doc' || name === '_shard_doc')
+    return byRow(context, signOf(parseOptions(orderOnly(), json, path).order));
   return byField(name, parseOptions(fieldOptions(), json, path), path, context);
 }
 
 /** The criteria that a `sort` option names; none if it names none. */
-export function compileSort(sort: readonly (string | JsonObject)[] | undefined, outer: RequestPath, context: HitsContext): Criterion[] {
+export function compileSort(
+  sort: readonly (string | JsonObject)[] | undefined,
+  outer: RequestPath,
+  context: HitsContext,
+): Criterion[] {
   return (sort ?? []).flatMap((item, place) =>
     Object.entries(typeof item === 'string' ? { [item]: {} } : item).flatMap(([name, given]) => {
       const path = [...outer, 'sort', place, name];

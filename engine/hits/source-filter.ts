@@ -1,38 +1,68 @@
-import { wildcardPattern } from '../mapping/patterns.ts';
+import { z } from 'zod';
+import { matchesGlob } from '../protocol/filter-path.ts';
 import { isJsonObject, setOwn, type Json, type JsonObject } from '../protocol/json.ts';
-import type { HitOptions } from './options.ts';
+import { flag, oneOrMany } from '../protocol/options.ts';
 
-/** Tests a field's path against names in which `*` stands for any text. */
-export function pathMatcher(patterns: readonly string[]): (path: string) => boolean {
-  const names = new Set(patterns);
-  const wild = patterns.filter((pattern) => pattern.includes('*')).map((pattern) => wildcardPattern(pattern.replaceAll(/[\\?]/g, '\\$&')));
-  return (path) => names.has(path) || wild.some((pattern) => pattern.test(path));
+export interface SourceFilter {
+  readonly includes: readonly string[];
+  readonly excludes: readonly string[];
 }
 
-/** Keeps the parts of a document that `_source` asks for. `path` is that of the object, if it is a nested one. */
-export type SourceFilter = (source: JsonObject, path: string) => JsonObject;
+const patterns = () => oneOrMany(z.string());
 
-export function sourceFilter(option: Exclude<HitOptions['_source'], false>): SourceFilter {
-  const { includes = [], excludes = [] } = Array.isArray(option) ? { includes: option } : typeof option === 'object' ? option : {};
-  if (includes.length + excludes.length === 0) return (source) => source;
-  // A name covers all that lies under it, whether the document nests objects or writes the dots in its keys.
-  const [isIncluded, isExcluded] = [includes, excludes].map((names) => pathMatcher(names.flatMap((name) => [name, `${name}.*`])));
+/** `_source` as a request gives it. Once parsed it is a filter, or false. */
+export const sourceOption = () =>
+  z.union([
+    flag().transform((wanted): SourceFilter | false => wanted && { includes: [], excludes: [] }),
+    patterns().transform((includes): SourceFilter => ({ includes, excludes: [] })),
+    z.strictObject({ includes: patterns().default([]), excludes: patterns().default([]) }),
+  ]);
 
-  function filter(value: Json, path: string): Json | undefined {
-    if (path !== '' && isExcluded(path)) return undefined;
-    const wanted = includes.length === 0 || isIncluded(path);
-    if (Array.isArray(value)) {
-      const items = value.map((item) => filter(item, path)).filter((item) => item !== undefined);
-      return items.length > 0 || (wanted && (value.length === 0 || includes.length > 0)) ? items : undefined;
-    }
-    if (!isJsonObject(value)) return wanted ? value : undefined;
-    const kept: JsonObject = {};
-    for (const [key, inner] of Object.entries(value)) {
-      const own = filter(inner ?? null, path === '' ? key : `${path}.${key}`);
-      if (own !== undefined) setOwn(kept, key, own);
-    }
-    return wanted || Object.keys(kept).length > 0 ? kept : undefined;
+export const sourceParams = {
+  _source: z.string().optional(),
+  _source_includes: z.string().optional(),
+  _source_excludes: z.string().optional(),
+};
+
+/** What the URL says of `_source`, if anything. */
+export function sourceOfParams(
+  params: z.output<z.ZodObject<typeof sourceParams>>,
+): SourceFilter | false | undefined {
+  const { _source: source, _source_excludes: excludes } = params;
+  if (source === 'false') return false;
+  if ((source ?? params._source_includes ?? excludes) === undefined) return undefined;
+  const includes = params._source_includes ?? (source === 'true' ? '' : source);
+  return { includes: includes ? includes.split(',') : [], excludes: excludes ? excludes.split(',') : [] };
+}
+
+/** A pattern that matches an object's path takes all that lies under it. */
+const covers = (list: readonly string[], path: string) =>
+  list.some((pattern) => matchesGlob(pattern, path) || matchesGlob(`${pattern}.*`, path));
+
+function filterValue(value: Json, path: string, filter: SourceFilter): Json | undefined {
+  if (covers(filter.excludes, path)) return undefined;
+  const isIncluded = filter.includes.length === 0 || covers(filter.includes, path);
+  if (typeof value !== 'object' || value === null || (isIncluded && filter.excludes.length === 0)) {
+    return isIncluded ? value : undefined;
   }
+  const inner = isJsonObject(value)
+    ? filterMembers(value, `${path}.`, filter)
+    : value.map((item) => filterValue(item, path, filter)).filter((item) => item !== undefined);
+  return isIncluded || Object.keys(inner).length > 0 ? inner : undefined;
+}
 
-  return (source, path) => (filter(source, path) as JsonObject | undefined) ?? {};
+function filterMembers(object: JsonObject, prefix: string, filter: SourceFilter): JsonObject {
+  const kept: JsonObject = {};
+  for (const [key, value] of Object.entries(object)) {
+    const filtered = value === undefined ? undefined : filterValue(value, prefix + key, filter);
+    if (filtered !== undefined) setOwn(kept, key, filtered);
+  }
+  return kept;
+}
+
+/** `path` is that of the object, if it is a nested one. */
+export function filterSource(source: JsonObject, filter: SourceFilter, path = ''): JsonObject {
+  return filter.includes.length + filter.excludes.length === 0
+    ? source
+    : filterMembers(source, path && `${path}.`, filter);
 }

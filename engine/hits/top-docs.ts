@@ -22,9 +22,22 @@ const BYTES_PER_DOC = 256;
 
 /** The first place from `from` on, by `step`, whose document is not plainly behind its owner's bar or before `floor`. */
 const nextContender = kernel(
-  (majors: Places['majors'], sign: number, floor: number, owners: Int32Array, bars: Float64Array, from: number, step: number) => {
+  (
+    majors: Places['majors'],
+    sign: number,
+    floor: number,
+    owners: Int32Array,
+    bars: Float64Array,
+    from: number,
+    step: number,
+  ) => {
     let at = from;
-    while (at >= 0 && at < majors.length && (sign * majors[at] > bars[owners[at]] || sign * majors[at] < floor)) at += step;
+    while (
+      at >= 0 &&
+      at < majors.length &&
+      (sign * majors[at] > bars[owners[at]] || sign * majors[at] < floor)
+    )
+      at += step;
     return at;
   },
 );
@@ -54,7 +67,12 @@ export class TopDocs {
   readonly #viewOf: (segment: Segment) => View;
 
   /** With `after`, only documents that sort after those values count. */
-  constructor(criteria: readonly Criterion[], size: number, segments: readonly Segment[], after?: readonly SortValue[]) {
+  constructor(
+    criteria: readonly Criterion[],
+    size: number,
+    segments: readonly Segment[],
+    after?: readonly SortValue[],
+  ) {
     this.#criteria = criteria;
     this.#size = size;
     this.#after = after;

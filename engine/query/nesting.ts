@@ -54,24 +54,24 @@ const listChildren = kernel(
 
 /** Turns a batch of rows of `outer` into that of their rows of `path`, each with its ancestor's owner. */
 export function childReader(outer: string, path: string): (batch: Batch) => Batch | undefined {
-    const offsetsIn = whilePinned((segment: Segment) =>
-      isBelow(path, outer) && segment.rowsOf(path) > 0 ? descendantOffsets(segment, outer, path) : undefined,
-    );
-    const [rowScratch, ownerScratch] = [new Scratch(Int32Array), new Scratch(Int32Array)];
-    return ({ segment, docs, owners, uniform }) => {
-      const offsets = offsetsIn(segment);
-      if (!offsets) return undefined;
-      const [first, end] = [offsets[docs[0]], offsets[docs[docs.length - 1] + 1]];
-      const count = isConsecutive(docs) ? end - first : countValues(docs, offsets);
-      if (count === 0) return undefined;
-      const [children, childOwners] = [rowScratch.take(count), ownerScratch.take(count)];
-      if (uniform && isConsecutive(docs)) childOwners.fill(owners[0]);
-      else listChildren(docs, owners, offsets, children, childOwners);
-      return {
-        segment,
-        docs: isConsecutive(docs) ? consecutive(first, end) : children,
-        owners: childOwners,
-        uniform,
-      };
+  const offsetsIn = whilePinned((segment: Segment) =>
+    isBelow(path, outer) && segment.rowsOf(path) > 0 ? descendantOffsets(segment, outer, path) : undefined,
+  );
+  const [rowScratch, ownerScratch] = [new Scratch(Int32Array), new Scratch(Int32Array)];
+  return ({ segment, docs, owners, uniform }) => {
+    const offsets = offsetsIn(segment);
+    if (!offsets) return undefined;
+    const [first, end] = [offsets[docs[0]], offsets[docs[docs.length - 1] + 1]];
+    const count = isConsecutive(docs) ? end - first : countValues(docs, offsets);
+    if (count === 0) return undefined;
+    const [children, childOwners] = [rowScratch.take(count), ownerScratch.take(count)];
+    if (uniform && isConsecutive(docs)) childOwners.fill(owners[0]);
+    else listChildren(docs, owners, offsets, children, childOwners);
+    return {
+      segment,
+      docs: isConsecutive(docs) ? consecutive(first, end) : children,
+      owners: childOwners,
+      uniform,
     };
+  };
 }

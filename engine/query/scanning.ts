@@ -22,7 +22,12 @@ export interface ScanOptions {
 }
 
 /** Visits, a block at a time on this thread, the documents that all the queries match. */
-export function eachMatch(segments: readonly Segment[], queries: readonly Query[], visit: (batch: Batch) => void, options: ScanOptions = {}): void {
+export function eachMatch(
+  segments: readonly Segment[],
+  queries: readonly Query[],
+  visit: (batch: Batch) => void,
+  options: ScanOptions = {},
+): void {
   const { nestedPath = '', starts } = options;
   for (const segment of segments) {
     pinning(() => {

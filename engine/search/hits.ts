@@ -31,7 +31,10 @@ export class SearchHits {
     this.#request = request;
     this.#list = list;
     this.#ranking = collapse
-      ? at(['collapse'], () => new CollapsedRanking(collapse.field, list.criteria, list.window, context, after))
+      ? at(
+          ['collapse'],
+          () => new CollapsedRanking(collapse.field, list.criteria, list.window, context, after),
+        )
       : plainRanking(list.criteria, list.window, context, after);
     this.#postFilterOf = postFilter && whilePinned(compileQuery(postFilter, ['post_filter'], context).open);
   }
@@ -59,7 +62,9 @@ export class SearchHits {
     const total = most < 0 ? undefined : { value, relation: value < this.#total ? 'gte' : 'eq' };
     const ranked = this.#ranking.sorted();
     const shown = this.#list.show(ranked);
-    if (collapse) for (const [place, hit] of shown.hits.entries()) this.#addGroup(hit, ranked[from + place].group ?? null, search);
+    if (collapse)
+      for (const [place, hit] of shown.hits.entries())
+        this.#addGroup(hit, ranked[from + place].group ?? null, search);
     return { total: totalAsInteger ? value : total, ...shown };
   }
 
@@ -67,10 +72,17 @@ export class SearchHits {
     const { collapse, query, post_filter, runtime_mappings } = this.#request;
     const { field, inner_hits: requests } = collapse!;
     setOwn((hit.fields ??= {}) as JsonObject, field, [group]);
-    const inGroup = group === null ? { must_not: { exists: { field } } } : { filter: { terms: { [field]: [group] } } };
+    const inGroup =
+      group === null ? { must_not: { exists: { field } } } : { filter: { terms: { [field]: [group] } } };
     for (const { name = field, ...options } of requests) {
       if (typeof name !== 'string') throw badRequest('[name] must be a string', ['collapse', 'inner_hits']);
-      const { hits } = search({ size: 3, ...options, query: { bool: { must: query, ...inGroup } }, post_filter, runtime_mappings });
+      const { hits } = search({
+        size: 3,
+        ...options,
+        query: { bool: { must: query, ...inGroup } },
+        post_filter,
+        runtime_mappings,
+      });
       setOwn((hit.inner_hits ??= {}) as JsonObject, name, { hits });
     }
   }
@@ -79,6 +91,7 @@ export class SearchHits {
 function valuesAfter({ search_after: after, sort, from }: SearchRequest, { criteria }: HitList) {
   if (!after) return undefined;
   if (from > 0) throw badRequest('cannot be used with [from]');
-  if (!sort?.length || after.length !== criteria.length) throw badRequest('needs a [sort], and one value for each of its criteria');
+  if (!sort?.length || after.length !== criteria.length)
+    throw badRequest('needs a [sort], and one value for each of its criteria');
   return after.map((value, place) => criteria[place].read(value));
 }

@@ -12,7 +12,10 @@ export const searchOptions = z.strictObject({
   aggs: jsonObject().optional().describe('The aggregations, by name.'),
   aggregations: jsonObject().optional().describe('The same as `aggs`.'),
   ...hitOptions(10).shape,
-  search_after: z.array(scalar().nullable()).optional().describe('The `sort` of the last hit of the page before.'),
+  search_after: z
+    .array(scalar().nullable())
+    .optional()
+    .describe('The `sort` of the last hit of the page before.'),
   collapse: collapseOption(),
   min_score: number().optional().describe('Leaves out documents that score less.'),
   post_filter: queryOption().optional().describe('Narrows the hits, but not the aggregations.'),

@@ -74,9 +74,14 @@ export class Scan {
 
   constructor(plan: ScanPlan, request: SearchRequest = parseSearch(plan.body)) {
     const { now, ignoresQuery } = plan;
-    const indices = plan.snapshots.map((snapshot) => withRuntimeFields(new IndexReader(snapshot), request.runtime_mappings, now));
+    const indices = plan.snapshots.map((snapshot) =>
+      withRuntimeFields(new IndexReader(snapshot), request.runtime_mappings, now),
+    );
     const segments = indices.flatMap((index) => index.segments);
-    const compiled = compileQuery(ignoresQuery ? { match_all: {} } : request.query, ['query'], { indices, now });
+    const compiled = compileQuery(ignoresQuery ? { match_all: {} } : request.query, ['query'], {
+      indices,
+      now,
+    });
     const query = compiled.open;
     const least = ignoresQuery ? undefined : request.min_score;
     const context: HitsContext = {
@@ -93,9 +98,21 @@ export class Scan {
     this.pass = new Pass(plan.memos);
     this.hits = plan.withHits ? new SearchHits(request, context) : undefined;
     this.#plan = plan;
-    this.#queries = [aliasFilter(indices, now), query, ...(least === undefined ? [] : [scoringAtLeast(query, least)])];
+    this.#queries = [
+      aliasFilter(indices, now),
+      query,
+      ...(least === undefined ? [] : [scoringAtLeast(query, least)]),
+    ];
 
-    const top = { ...context, query, pass: this.pass, rows: 0, owners: 1, documentsOf: undefined, parent: undefined };
+    const top = {
+      ...context,
+      query,
+      pass: this.pass,
+      rows: 0,
+      owners: 1,
+      documentsOf: undefined,
+      parent: undefined,
+    };
     const nodes = request.nodes.filter(({ name }) => plan.names.includes(name));
     this.#root = new Buckets(top, { width: 1 }, nodes);
     this.#root.grow(1);
@@ -129,7 +146,9 @@ export class Scan {
     };
     try {
       for (const place of claimSegments(cursors, sizes)) {
-        eachMatch([this.segments[place]], this.#queries, visit, { starts: claimBlocks(cursors, place, sizes[place]) });
+        eachMatch([this.segments[place]], this.#queries, visit, {
+          starts: claimBlocks(cursors, place, sizes[place]),
+        });
       }
     } catch (error) {
       exhaust(cursors);

@@ -61,4 +61,3 @@ function runPasses(
     runPasses({ ...plan, withHits: false, memos: scan.pass.nextMemos() }, request, unfinished, found);
   return scan;
 }
-

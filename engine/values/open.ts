@@ -91,7 +91,11 @@ export const notationOf = ({ format, time_zone }: ValueOptions): Notation => ({
 });
 
 /** The field that aggregates under `name` in each index, checked against the families that may. */
-export function mappedFields(name: string, { indices }: ValuesContext, accepted: readonly FieldFamily[]): Field[] {
+export function mappedFields(
+  name: string,
+  { indices }: ValuesContext,
+  accepted: readonly FieldFamily[],
+): Field[] {
   const fields = indices.flatMap(({ mapping }) => mapping.valuesField(name) ?? []);
   for (const { family, type, options, multiFields, codec } of fields) {
     if (!accepted.includes(family)) {

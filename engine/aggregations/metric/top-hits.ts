@@ -33,7 +33,9 @@ export const topHits = defineAggregation({
         top.merge(state.docs, owners);
         addInto(totals, state.totals, owners);
       },
-      result: (owner) => ({ body: { hits: { total: { value: totals[owner], relation: 'eq' }, ...list.show(top.sorted(owner)) } } }),
+      result: (owner) => ({
+        body: { hits: { total: { value: totals[owner], relation: 'eq' }, ...list.show(top.sorted(owner)) } },
+      }),
     };
   },
 });

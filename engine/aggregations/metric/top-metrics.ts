@@ -18,7 +18,9 @@ export const topMetrics = defineAggregation({
   example: { metrics: [{ field: 'status' }], sort: { '@timestamp': 'desc' } },
   options: () =>
     z.strictObject({
-      metrics: oneOrMany(z.strictObject({ field: fieldOption(), missing: scalar().optional() })).describe('The fields to show.'),
+      metrics: oneOrMany(z.strictObject({ field: fieldOption(), missing: scalar().optional() })).describe(
+        'The fields to show.',
+      ),
       sort: sortOption().unwrap().describe('The one criterion by which documents come first.'),
       size: integer(1, 100).default(1).describe('How many documents to show.'),
     }),
@@ -30,12 +32,20 @@ export const topMetrics = defineAggregation({
     const top = new TopDocs(criteria, size, context.segments);
 
     /** Several numbers in one document are averaged, and of several terms the first is shown. */
-    const read = ({ segment: place, row }: RankedDoc, { field: name, missing }: (typeof metrics)[number], format?: string): Json =>
+    const read = (
+      { segment: place, row }: RankedDoc,
+      { field: name, missing }: (typeof metrics)[number],
+      format?: string,
+    ): Json =>
       pinning(() => {
         const segment = context.segments[place];
         const field = segment.index.mapping.valuesField(name);
-        const values = field?.nestedPath === context.nestedPath ? valuesGetter(segment, field, false, field.family === 'date' ? format : undefined)(row) : [];
-        if (values.length > 1 && typeof values[0] === 'number') return (values as number[]).reduce((a, b) => a + b) / values.length;
+        const values =
+          field?.nestedPath === context.nestedPath
+            ? valuesGetter(segment, field, false, field.family === 'date' ? format : undefined)(row)
+            : [];
+        if (values.length > 1 && typeof values[0] === 'number')
+          return (values as number[]).reduce((a, b) => a + b) / values.length;
         return values.at(0) ?? missing ?? null;
       });
     const show = (doc: RankedDoc) => ({
