@@ -1,5 +1,5 @@
 import type { RequestPath } from '../protocol/errors.ts';
-import { setOwn, type JsonObject } from '../protocol/json.ts';
+import { setOwn, type Json, type JsonObject } from '../protocol/json.ts';
 import { checkLimit } from '../protocol/limits.ts';
 import { parseOptions } from '../protocol/options.ts';
 import { idOf, routingOf, seqNoOf, versionOf } from '../segment/identity.ts';
@@ -78,8 +78,7 @@ export class HitList {
     const matchers = [...named].map(([name, query]) => [name, query(segment)] as const);
     const sources = this.#source && new SourceReader(segment);
     const fieldsOf = this.#fieldsIn(segment);
-    const ignored = segment.index.mapping.field('_ignored');
-    const ignoredOf = ignored ? valuesGetter(segment, ignored, false) : () => [];
+    const ignoredOf = malformedGetter(segment);
     const bare = stored?.includes('_none_');
 
     return (doc) => {
@@ -127,3 +126,11 @@ export class HitList {
 }
 
 const unlessEmpty = <Item>(items: Item[]) => (items.length > 0 ? items : undefined);
+
+/** The fields in which a document has a malformed value. One that is merely past `ignore_above` is not shown. */
+function malformedGetter(segment: Segment): (row: number) => Json[] {
+  const { mapping } = segment.index;
+  const ignoredOf = valuesGetter(segment, mapping.field('_ignored')!, false);
+  return (row) =>
+    ignoredOf(row).filter((name) => mapping.field(name as string)?.options.ignore_above === undefined);
+}

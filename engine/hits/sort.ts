@@ -85,7 +85,7 @@ function byDistance(json: JsonObject, path: RequestPath, context: HitsContext): 
     validation_method: _,
     ...rest
   } = parseOptions(distanceOptions(), json, path);
-  const [name, given] = onlyEntry(rest as JsonObject, 'field', path);
+  const [name, given] = onlyEntry(rest, 'field', path);
   const origins = (Array.isArray(given) && typeof given[0] !== 'number' ? given : [given]).map(parseGeoPoint);
   if (mappedFields(name, context, ['geo']).length < context.indices.length && !ignore_unmapped) {
     throw badRequest(`[${name}] is not mapped; set [ignore_unmapped] to allow that`);

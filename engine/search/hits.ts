@@ -71,7 +71,7 @@ export class SearchHits {
   #addGroup(hit: JsonObject, group: Term | null, search: (body: JsonObject) => JsonObject): void {
     const { collapse, query, post_filter, runtime_mappings } = this.#request;
     const { field, inner_hits: requests } = collapse!;
-    setOwn((hit.fields ??= {}) as JsonObject, field, [group]);
+    if (group !== null) setOwn((hit.fields ??= {}) as JsonObject, field, [group]);
     const inGroup =
       group === null ? { must_not: { exists: { field } } } : { filter: { terms: { [field]: [group] } } };
     for (const { name = field, ...options } of requests) {
