@@ -59,7 +59,10 @@ export default defineConfig({
     // It warns of what the React Compiler cannot memoise, and we do not use that.
     'react/incompatible-library': 'off',
     // A `test` that has fixtures is imported from our own harness, where the rule does not look for it.
-    'vitest/no-standalone-expect': ['error', { additionalTestBlockFunctions: ['test'] }],
+    'vitest/no-standalone-expect': [
+      'error',
+      { additionalTestBlockFunctions: ['test', 'test.runIf', 'test.skipIf'] },
+    ],
   },
   overrides: [
     ...LAYERS.map(layer),

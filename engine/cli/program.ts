@@ -43,6 +43,7 @@ export async function run(argv: readonly string[]): Promise<void> {
 }
 
 function fail(error: unknown): void {
-  console.error(`error: ${printable(error instanceof Error ? error.message : String(error))}`);
+  const message = error instanceof Error ? error.message : String(error);
+  for (const line of message.split('\n')) console.error(`error: ${printable(line)}`);
   process.exitCode ||= 1;
 }

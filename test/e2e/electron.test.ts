@@ -5,7 +5,7 @@ import { _electron } from 'playwright-core';
 import { expect, onTestFinished, test } from 'vitest';
 import { electronPackage, findBinary } from '../../electron/binary.ts';
 import { ROOT } from './harness/server.ts';
-import { screenshot, watchForFaults } from './harness/window.ts';
+import { chartDrawn, screenshot, watchForFaults } from './harness/window.ts';
 
 const executablePath = findBinary(electronPackage() ?? '');
 const hasDisplay =
@@ -29,7 +29,7 @@ test.runIf(executablePath && hasDisplay)(
     const faults: string[] = [];
     watchForFaults(page, faults);
     await page.getByRole('button', { name: 'Import', exact: true }).click();
-    await page.getByRole('region', { name: 'Answer' }).locator('canvas').first().waitFor();
+    await chartDrawn(page);
     await screenshot(page, 'electron');
     expect(page.url()).toBe('app://aggscope/_app/');
     expect(await page.evaluate(() => 'require' in globalThis)).toBe(false);

@@ -46,7 +46,7 @@ export function PreviewDialog({ draft }: { draft: Draft }) {
     >
       <div className={classes.options}>
         <ReadingOptions
-          shown={{ ...preview?.options, ...options }}
+          shown={{ encoding: 'utf-8', ...preview?.options, ...options }}
           onChange={(change) => setOptions({ ...options, ...change })}
         />
         <MappingInput

@@ -1,4 +1,4 @@
-import { Alert, Button, Group, Text } from '@mantine/core';
+import { Alert, Button, Group, NativeSelect, Text } from '@mantine/core';
 import { IconBulb, IconHelpCircle } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import type { ImportOptions, Preview } from '../../../engine/protocol/imports.ts';
@@ -15,18 +15,7 @@ interface Props {
 
 /** What the file leaves open, which must be answered, and what it suggests, which need not be. */
 export function Prompts({ preview: { questions, offers }, options, onChange }: Props) {
-  const answer = (label: string, added: ImportOptions) => (
-    <Button
-      key={label}
-      variant="default"
-      size="compact-sm"
-      fz="xs"
-      flex="none"
-      onClick={() => onChange(mergeOptions(options, added))}
-    >
-      {label}
-    </Button>
-  );
+  const add = (added: ImportOptions) => onChange(mergeOptions(options, added));
   const open = offers.filter(
     (offer) => stringifyJson(mergeOptions(options, offer.options)) !== stringifyJson(options),
   );
@@ -34,15 +23,14 @@ export function Prompts({ preview: { questions, offers }, options, onChange }: P
     <div className={classes.prompts}>
       {questions.map(({ option, message }) => (
         <Prompt key={message} color="yellow" icon={<IconHelpCircle size={18} />} message={message}>
-          {hasChoices(option) &&
-            Object.entries(CHOICES[option])
-              .slice(0, 5)
-              .map(([value, label]) => answer(label, { [option]: value }))}
+          {hasChoices(option) && (
+            <Answers choices={CHOICES[option]} onAnswer={(value) => add({ [option]: value })} />
+          )}
         </Prompt>
       ))}
       {open.map(({ message, options: offered }) => (
         <Prompt key={message} color="brand" icon={<IconBulb size={18} />} message={message}>
-          {answer('Apply', offered)}
+          <Answers choices={{ apply: 'Apply' }} onAnswer={() => add(offered)} />
         </Prompt>
       ))}
     </div>
@@ -69,4 +57,39 @@ function Prompt({
       </Group>
     </Alert>
   );
+}
+
+const MOST_BUTTONS = 5;
+
+function Answers({
+  choices,
+  onAnswer,
+}: {
+  choices: Record<string, string>;
+  onAnswer: (value: string) => void;
+}) {
+  const data = Object.entries(choices).map(([value, label]) => ({ value, label }));
+  if (data.length > MOST_BUTTONS) {
+    return (
+      <NativeSelect
+        aria-label="Answer"
+        size="xs"
+        value=""
+        data={[{ value: '', label: 'Choose…' }, ...data]}
+        onChange={({ currentTarget }) => onAnswer(currentTarget.value)}
+      />
+    );
+  }
+  return data.map(({ value, label }) => (
+    <Button
+      key={value}
+      variant="default"
+      size="compact-sm"
+      fz="xs"
+      flex="none"
+      onClick={() => onAnswer(value)}
+    >
+      {label}
+    </Button>
+  ));
 }

@@ -73,3 +73,6 @@ export function watchForFaults(page: Page, faults: string[]) {
 export async function screenshot(page: Page, name: string) {
   await page.screenshot({ path: join(ROOT, 'test-results', `${name}.png`), animations: 'disabled' });
 }
+
+/** Waits until a chart has been drawn. */
+export const chartDrawn = (page: Page) => page.locator('figure[data-chart-type] svg text').first().waitFor();
