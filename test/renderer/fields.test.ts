@@ -21,6 +21,14 @@ test('the first chart is over time, at an interval that suits the span', () => {
   });
 });
 
+test('readings at a steady pace are charted by their first number, which is not an identifier', () => {
+  const fields = [{ ...price, field: 'station_id' }, price, sold];
+  expect(firstChart(fields, [3, 31, 28, 31, 9]).aggs.over_time.aggs).toEqual({
+    avg_price: { avg: { field: 'price' } },
+  });
+  expect(firstChart(fields, [3, 31, 12, 31, 9]).aggs.over_time.aggs).toBeUndefined();
+});
+
 test('with no date it is of a category, then of a number, and never of an identifier if it can help it', () => {
   expect(firstChart([id, price, region]).aggs).toEqual({
     by_region: { terms: { field: 'region', size: 20 } },

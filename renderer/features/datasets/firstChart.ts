@@ -35,27 +35,45 @@ export function measuring({ field, family }: Candidate): JsonObject {
   return family === 'date' || family === 'number' ? { stats: { field } } : { cardinality: { field } };
 }
 
-/** Documents over time if there is a date, else the commonest values, else a distribution, else the rows. */
-export function firstChart(candidates: readonly Candidate[]): JsonObject {
-  const span = ({ min, max }: Candidate) => Number(max ?? 0) - Number(min ?? 0);
-  const spread = (family: FieldFamily) => candidates.find((it) => it.family === family && span(it) > 0);
+const spanOf = ({ min, max }: Candidate) => Number(max ?? 0) - Number(min ?? 0);
+
+/** The first field of the family whose values differ, and mean more than a label. */
+const varying = (candidates: readonly Candidate[], family: FieldFamily) =>
+  candidates.find(
+    (it) => it.family === family && spanOf(it) > 0 && !/(^|[_. ])(id|ID)$|[a-z]Id$/.test(it.field),
+  );
+
+/** The histogram of the first date, if there is one. */
+export function overTime(candidates: readonly Candidate[]): JsonObject | undefined {
+  const date = varying(candidates, 'date');
+  // A few dozen documents cut into a hundred buckets would draw a comb.
+  const buckets = Math.min(100, Math.max(12, (date?.count ?? 0) / 4));
+  return date && { date_histogram: { field: date.field, ...dateInterval(spanOf(date), buckets) } };
+}
+
+/** Whether the counts differ no more than the lengths of months do. The ends are cut short, so they are left out. */
+function isEven(counts: readonly number[]): boolean {
+  const whole = counts.slice(1, -1);
+  return whole.length > 1 && Math.max(...whole) <= 1.2 * Math.min(...whole);
+}
+
+/**
+ * Time if there is a date, else the commonest values, else a distribution, else the rows. `counts` are those of
+ * `overTime`'s buckets: readings at a steady pace would count as a flat wall, so their first number is drawn.
+ */
+export function firstChart(candidates: readonly Candidate[], counts: readonly number[] = []): JsonObject {
   const category = (most: number) => candidates.find(({ value = 0 }) => value > 1 && value <= most);
-  const by = ({ field }: Candidate, aggregation: JsonObject) => ({
-    [freeName(`by_${field}`, [])]: aggregation,
+  const named = (prefix: string, { field }: Candidate, kind: string, options?: JsonObject) => ({
+    [freeName(`${prefix}_${field}`, [])]: { [kind]: { field, ...options } },
   });
 
-  const [date, number] = [spread('date'), spread('number')];
-  if (date) {
-    // A few dozen documents cut into a hundred buckets would draw a comb.
-    const buckets = Math.min(100, Math.max(12, (date.count ?? 0) / 4));
-    const date_histogram = { field: date.field, ...dateInterval(span(date), buckets) };
-    return { size: 0, aggs: { over_time: { date_histogram } } };
+  const [time, number] = [overTime(candidates), varying(candidates, 'number')];
+  if (time) {
+    const aggs = number && isEven(counts) ? named('avg', number, 'avg') : undefined;
+    return { size: 0, aggs: { over_time: { ...time, aggs } } };
   }
   const bars = category(5 * MOST_BARS) ?? (number ? undefined : category(Infinity));
-  if (bars) return { size: 0, aggs: by(bars, { terms: { field: bars.field, size: MOST_BARS } }) };
+  if (bars) return { size: 0, aggs: named('by', bars, 'terms', { size: MOST_BARS }) };
   if (!number) return { size: 100 };
-  return {
-    size: 0,
-    aggs: by(number, { histogram: { field: number.field, interval: roundInterval(span(number)) } }),
-  };
+  return { size: 0, aggs: named('by', number, 'histogram', { interval: roundInterval(spanOf(number)) }) };
 }

@@ -1,7 +1,8 @@
 import { search } from '../../client/routes.ts';
 import { printJson } from '../request/print.ts';
 import { activeTab, openTab, selectTab, useTabs } from '../tabs/store.ts';
-import { candidatesOf, firstChart, measuring, type Measures } from './firstChart.ts';
+import { candidatesOf, firstChart, measuring, overTime, type Measures } from './firstChart.ts';
+import type { Bucket } from './profile.ts';
 import { describeDataset, refreshDatasets } from './store.ts';
 
 /** Opens a tab on a first chart of the dataset, which may have been imported a moment ago. */
@@ -10,7 +11,13 @@ export async function openDataset(name: string): Promise<void> {
   const candidates = candidatesOf((await describeDataset(name)).fields);
   const aggs = Object.fromEntries(candidates.map(measuring).entries());
   const { aggregations } = await search<Record<number, Measures>>(name, { size: 0, aggs });
-  const request = firstChart(candidates.map((candidate, at) => ({ ...candidate, ...aggregations?.[at] })));
+  const measured = candidates.map((candidate, at) => ({ ...candidate, ...aggregations?.[at] }));
+  const time = overTime(measured);
+  const counted = time && (await search<{ time: { buckets: Bucket[] } }>(name, { size: 0, aggs: { time } }));
+  const request = firstChart(
+    measured,
+    counted?.aggregations?.time.buckets.map(({ doc_count }) => doc_count),
+  );
   openTab({ name, dataset: name, text: printJson(request), settings: {} });
 }
 
