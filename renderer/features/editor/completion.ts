@@ -97,7 +97,7 @@ function fieldSuggestions({ families }: Slot, fields: readonly DatasetField[]): 
 
 function choicesOf(form: Schema): Json[] {
   if (form.const !== undefined) return [form.const];
-  return form.enum ?? (form.type === 'boolean' ? [true, false] : []);
+  return form.enum ?? form.examples ?? (form.type === 'boolean' ? [true, false] : []);
 }
 
 function valuesAt(text: string, path: RequestPath, { kinds, fields }: Vocabulary) {

@@ -10,6 +10,7 @@ export interface Schema {
   description?: string;
   default?: Json;
   enum?: Json[];
+  examples?: Json[];
   const?: Json;
   required?: string[];
   properties?: Record<string, Schema>;
