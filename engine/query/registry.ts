@@ -2,6 +2,7 @@ import { bool } from './kinds/bool.ts';
 import { boosting, constantScore, disMax, wrapper } from './kinds/compound.ts';
 import { exists } from './kinds/exists.ts';
 import { functionScore } from './kinds/function-score.ts';
+import { geoGrid } from './kinds/geo-grid.ts';
 import { geoBoundingBox, geoDistance, geoPolygon } from './kinds/geo.ts';
 import { ids } from './kinds/ids.ts';
 import { hasChild, hasParent, parentId } from './kinds/join.ts';
@@ -29,6 +30,7 @@ export const QUERIES: Readonly<Record<string, QueryKind>> = {
   fuzzy,
   geo_bounding_box: geoBoundingBox,
   geo_distance: geoDistance,
+  geo_grid: geoGrid,
   geo_polygon: geoPolygon,
   has_child: hasChild,
   has_parent: hasParent,

@@ -22,7 +22,7 @@ import { constant, nothing, selectAll } from '../matchers.ts';
 import { anyCase, commonOptions, defineQuery, onlyEntry, type Query, type QueryContext } from '../query.ts';
 
 /** A part of the globe, which lies between two latitudes. */
-interface Region {
+export interface Region {
   readonly south: number;
   readonly north: number;
   holds(lat: number, lon: number): boolean;
@@ -30,7 +30,7 @@ interface Region {
 
 type ReadPoint = (value: Json) => GeoPoint;
 
-const geoOptions = () =>
+export const geoOptions = () =>
   commonOptions().extend({
     validation_method: anyCase(['strict', 'coerce', 'ignore_malformed'])
       .default('strict')
@@ -39,7 +39,7 @@ const geoOptions = () =>
   });
 
 /** The one key that is no option names the field. */
-function inRegion<Shape>(
+export function inRegion<Shape>(
   options: z.output<ReturnType<typeof geoOptions>>,
   context: QueryContext,
   regionOf: (shape: Shape, readPoint: ReadPoint) => Region,
