@@ -63,9 +63,9 @@ export const geoGrid = defineQuery({
   },
   compile: (options, context) =>
     inRegion(options, context, (cell: Record<string, string>) => {
-      const [grid, key] = onlyEntry(cell, 'grid', context.path);
-      const region = GRIDS[grid as keyof typeof GRIDS](String(key));
-      if (!region) throw badRequest(`[${String(key)}] is not a [${grid}] cell`);
+      const [grid] = onlyEntry(cell, 'grid', context.path);
+      const region = GRIDS[grid as keyof typeof GRIDS](cell[grid]);
+      if (!region) throw badRequest(`[${cell[grid]}] is not a [${grid}] cell`);
       return region;
     }),
 });

@@ -1,3 +1,4 @@
+import { latLngToCell } from 'h3-js';
 import { beforeAll, expect, test } from 'vitest';
 import { useEngine } from '../harness.ts';
 
@@ -17,7 +18,7 @@ test.each([
   [{ geohash: 'u0' }, ['paris']],
   [{ geotile: '6/32/22' }, ['paris']],
   [{ geotile: '2/2/0' }, ['pole']],
-  [{ geohex: '8019fffffffffff' }, ['london']],
+  [{ geohex: latLngToCell(51.5074, -0.1278, 3) }, ['london']],
 ])('the cell %j holds %j', async (cell, ids) => {
   expect((await search('places', inCell(cell))).hits.hits.map(({ _id }) => _id)).toEqual(ids);
 });
