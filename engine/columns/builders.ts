@@ -3,7 +3,7 @@ import { assembleColumn, codesFor, ORDINALS, type Codes, type Column, type RowLa
 import type { Dictionary } from './dictionary.ts';
 import { kernel } from './kernel.ts';
 import { encodeNumbers } from './numbers.ts';
-import { TermTable } from './term-table.ts';
+import { TERM_BATCH, TermTable } from './term-table.ts';
 
 /** A column, with the dictionary that its codes point into if it holds terms. */
 export interface BuiltColumn {
@@ -18,6 +18,9 @@ export abstract class ColumnBuilder {
   #rows: Int32Array | undefined;
 
   abstract finish(rows: number): BuiltColumn;
+
+  /** Makes room for `length` values in all, which saves growing to that in steps. */
+  abstract reserve(length: number): void;
 
   /** Drops the values of `row` and all later rows. */
   truncate(row: number): void {
@@ -61,6 +64,10 @@ export class NumberBuilder extends ColumnBuilder {
     this.#values[position] = value;
   }
 
+  reserve(length: number): void {
+    this.#values = grown(this.#values, length);
+  }
+
   /** See `Column.minors`. */
   addPair(row: number, major: number, minor: number): void {
     this.add(row, major);
@@ -89,6 +96,10 @@ export const translateCodes = kernel((codes: Codes, table: Int32Array, translate
 export class TermBuilder extends ColumnBuilder {
   readonly terms = new TermTable();
   #ids = new Int32Array(16);
+  /** The last values, whose terms still lie in `#source` between these bounds. */
+  #queued = 0;
+  #bounds: Int32Array | undefined;
+  #source: Uint8Array | undefined;
 
   add(row: number, bytes: Uint8Array, start = 0, end = bytes.length): void {
     this.addId(row, this.terms.intern(bytes, start, end));
@@ -98,14 +109,44 @@ export class TermBuilder extends ColumnBuilder {
     this.addId(row, this.terms.internText(text));
   }
 
+  /** As `add`, and faster for many terms, but the bytes must not change until `settle`. */
+  queue(row: number, bytes: Uint8Array, start: number, end: number): void {
+    if (this.#queued === TERM_BATCH || bytes !== this.#source) {
+      this.settle();
+      this.#source = bytes;
+      this.#bounds ??= new Int32Array(2 * TERM_BATCH);
+    }
+    this.place(row);
+    this.#bounds![2 * this.#queued] = start;
+    this.#bounds![2 * this.#queued++ + 1] = end;
+  }
+
+  settle(): void {
+    if (this.#queued === 0) return;
+    this.reserve(this.length);
+    this.terms.internAll(this.#source!, this.#bounds!, this.#queued, this.#ids, this.length - this.#queued);
+    this.#queued = 0;
+  }
+
+  reserve(length: number): void {
+    this.#ids = grown(this.#ids, length);
+  }
+
+  override truncate(row: number): void {
+    this.settle();
+    super.truncate(row);
+  }
+
   /** Adds a term that `terms` already holds. */
   addId(row: number, id: number): void {
+    if (this.#queued > 0) this.settle();
     const position = this.place(row);
     if (position === this.#ids.length) this.#ids = grown(this.#ids, position + 1);
     this.#ids[position] = id;
   }
 
   finish(rows: number): Required<BuiltColumn> {
+    this.settle();
     const ids = this.#ids.subarray(0, this.length);
     const used = distinctIds(ids, this.terms.size);
     const { dictionary, ordinals } = this.terms.sorted(used);

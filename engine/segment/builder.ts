@@ -75,6 +75,16 @@ export class SegmentBuilder {
     this.source.restart(this.rows);
   }
 
+  /** Lets go of the bytes of queued terms. */
+  settle(): void {
+    for (const { builder } of this.#columns.values()) if (builder instanceof TermBuilder) builder.settle();
+  }
+
+  /** Makes room for `times` as many values as each column has. */
+  reserve(times: number): void {
+    for (const { builder } of this.#columns.values()) builder.reserve(Math.ceil(builder.length * times));
+  }
+
   finish(): BuiltSegment {
     const filled = this.#columns.entries().filter(([, { builder }]) => builder.length > 0);
     return sealSegment(

@@ -28,6 +28,9 @@ export class SourceBuilder {
   #run = new Int32Array(64);
   #runBytes = new Uint8Array(this.#run.buffer);
   #length = 0;
+  /** The last run that was taken, and whether the one under way has differed from it so far. */
+  readonly #last = { length: -1, shape: 0 };
+  #changes = 0;
   #literalCount = 0;
 
   constructor(shapes: TermBuilder, literals: TermBuilder) {
@@ -50,6 +53,7 @@ export class SourceBuilder {
       this.#run = grown(this.#run, this.#length + 1);
       this.#runBytes = new Uint8Array(this.#run.buffer);
     }
+    this.#changes |= this.#run[this.#length] ^ piece;
     this.#run[this.#length++] = piece;
   }
 
@@ -67,10 +71,14 @@ export class SourceBuilder {
 
   /** Ends a shape and returns its id, for one row or for many. */
   takeShape(): number {
-    const run = this.#runs.intern(this.#runBytes, 0, 4 * this.#length);
-    this.#shapeOfRun[run] ??= this.#shapes.terms.internText(this.#spell());
-    this.#length = this.#literalCount = 0;
-    return this.#shapeOfRun[run];
+    const last = this.#last;
+    if (this.#changes !== 0 || this.#length !== last.length) {
+      const run = this.#runs.intern(this.#runBytes, 0, 4 * this.#length);
+      last.shape = this.#shapeOfRun[run] ??= this.#shapes.terms.internText(this.#spell());
+      last.length = this.#length;
+    }
+    this.#length = this.#literalCount = this.#changes = 0;
+    return last.shape;
   }
 
   assign(row: number, shape: number): void {

@@ -48,6 +48,10 @@ export class CsvReader implements RecordReader {
     this.#batch = { bounds: new Int32Array(2 * columns.length * rows), lines: new Int32Array(rows), rows: 0 };
   }
 
+  get position(): number {
+    return this.#window.offset + this.#scanner.at;
+  }
+
   readBatch(): boolean {
     const window = this.#window;
     const scanner = this.#scanner;
@@ -76,7 +80,7 @@ export class CsvReader implements RecordReader {
 
   finish(): Ending {
     const window = this.#window;
-    const next = window.offset + this.#scanner.at;
+    const next = this.position;
     if (window.final) window.checkLastCharacter();
     this.#writer.finish();
     const [lastRow] =

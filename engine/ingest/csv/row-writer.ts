@@ -31,12 +31,8 @@ function byColumn(
     write(bytes, { bounds, lines, rows }) {
       const first = segment.rows;
       fields.lineOf = (row) => lines[row - first];
-      for (const [column, writer] of writers.entries()) {
-        for (let row = 0, bound = 2 * column; row < rows; row++, bound += stride) {
-          if (bounds[bound + 1] > bounds[bound])
-            writer.add(first + row, bytes, bounds[bound], bounds[bound + 1], CELL);
-        }
-      }
+      for (const [column, writer] of writers.entries())
+        writer.addCells(first, rows, bytes, bounds, 2 * column, stride);
       segment.rows += rows;
     },
     finish() {

@@ -1,4 +1,5 @@
 import { NumberBuilder, TermBuilder } from '../../columns/builders.ts';
+import { TERM_BATCH } from '../../columns/term-table.ts';
 import { VALUE } from '../../segment/source-builder.ts';
 import { ALTERED, APART } from '../field-writer.ts';
 import {
@@ -7,10 +8,13 @@ import {
   BOOLEAN,
   DATES,
   FAMILIES,
+  isTwofold,
+  kindsOf,
   NUMBERS,
   typeFor,
   WITH_POINT,
 } from '../values/readings.ts';
+import { COMMA, POINT } from '../values/numbers.ts';
 import { isNullMarker, ValueReader } from '../values/value-reader.ts';
 import { DateSpellings } from './date-spellings.ts';
 import {
@@ -49,6 +53,15 @@ export class InferredField implements FieldWriter {
   readonly #spellings: DateSpellings;
   #numbers: NumberBuilder | undefined;
   #terms: TermBuilder | undefined;
+  /** Where addresses wait for their builder. */
+  #addresses: Uint8Array | undefined;
+  /** Set once it is settled that every value is a string. */
+  #strings: TermBuilder | undefined;
+  /** While the values are numbers: the kinds that they all fit, their decimal mark, and their unit. */
+  #kinds = 0;
+  #mark = POINT;
+  #eitherMark = false;
+  #unit = '';
 
   constructor(pass: Pass, name: string, nestedPath: string, findings: Findings) {
     this.findings = findings;
@@ -65,6 +78,49 @@ export class InferredField implements FieldWriter {
   }
 
   add(row: number, bytes: Buffer, start: number, end: number, token: number): number {
+    if (this.#strings !== undefined) {
+      this.#strings.queue(row, bytes, start, end);
+      return token < NUMBER ? VALUE : ALTERED;
+    }
+    const isQuick = this.#kinds !== 0 && token !== STRING && this.#addUsualNumber(row, bytes, start, end);
+    return isQuick ? VALUE : this.#addAnything(row, bytes, start, end, token);
+  }
+
+  /** Adds a column of cells for the rows from `first` on. Their bounds lie `stride` apart, from `offset` on. */
+  addCells(
+    first: number,
+    rows: number,
+    bytes: Buffer,
+    bounds: Int32Array,
+    offset: number,
+    stride: number,
+  ): void {
+    for (let row = first, bound = offset; row < first + rows; row++, bound += stride) {
+      const start = bounds[bound];
+      const end = bounds[bound + 1];
+      if (end === start) continue;
+      if (this.#strings !== undefined) this.#strings.queue(row, bytes, start, end);
+      else if (this.#kinds === 0 || !this.#addUsualNumber(row, bytes, start, end))
+        this.#addAnything(row, bytes, start, end, CELL);
+    }
+  }
+
+  /** Adds a number that shows nothing new, and says whether it was one. */
+  #addUsualNumber(row: number, bytes: Buffer, start: number, end: number): boolean {
+    const { numbers } = this.#values;
+    const kinds = numbers.read(bytes, start, end, this.#mark);
+    if (
+      (kinds & this.#kinds) !== this.#kinds ||
+      numbers.minor !== 0 ||
+      (numbers.marked && (this.#eitherMark || numbers.unit !== this.#unit))
+    )
+      return false;
+    this.#numbers!.add(row, numbers.value);
+    this.findings.sum += numbers.value;
+    return true;
+  }
+
+  #addAnything(row: number, bytes: Buffer, start: number, end: number, token: number): number {
     const { findings } = this;
     if (findings.probed < PROBES) this.#probe(bytes, start, end, token);
     if (findings.readings === 0) return this.#addString(row, bytes, start, end, token);
@@ -86,14 +142,21 @@ export class InferredField implements FieldWriter {
 
   #addString(row: number, bytes: Buffer, start: number, end: number, token: number): number {
     this.storage |= AS_STRINGS;
-    (this.#terms ?? this.#openTerms()).add(row, bytes, start, end);
+    const terms = this.#terms ?? this.#openTerms();
+    terms.queue(row, bytes, start, end);
+    this.#kinds = 0;
+    if (this.findings.readings === 0 && this.findings.probed >= PROBES) this.#strings = terms;
     return token < NUMBER ? VALUE : ALTERED;
   }
 
   #addAddress(row: number, length: number, token: number): number {
     const values = this.#values;
     this.storage |= AS_TYPED;
-    (this.#terms ?? this.#openTerms()).add(row, values.address, 0, 16);
+    const terms = this.#terms ?? this.#openTerms();
+    const addresses = (this.#addresses ??= new Uint8Array(16 * 2 * TERM_BATCH));
+    const start = 16 * (terms.length % (2 * TERM_BATCH));
+    for (let at = 0; at < 16; at++) addresses[start + at] = values.address[at];
+    terms.queue(row, addresses, start, start + 16);
     return values.value === length || token === CELL ? VALUE : ALTERED;
   }
 
@@ -114,7 +177,16 @@ export class InferredField implements FieldWriter {
     const sign = values.numbers.unit;
     if (sign !== '' && sign !== findings.unit?.sign)
       noteUnit(findings, { ...this.#pass.sight(row, bytes, start, end), sign });
+    if (findings.probed >= PROBES) this.#expectMore();
     return token === STRING ? ALTERED : VALUE;
+  }
+
+  #expectMore(): void {
+    const { readings, unit } = this.findings;
+    this.#kinds = kindsOf(readings);
+    this.#mark = readings & WITH_POINT ? POINT : COMMA;
+    this.#eitherMark = isTwofold(readings);
+    this.#unit = unit?.sign ?? '';
   }
 
   /** A column holds one kind of value, so the second kind goes nowhere: the chunk is stale by then. */

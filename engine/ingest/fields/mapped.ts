@@ -1,3 +1,4 @@
+import type { TermBuilder } from '../../columns/builders.ts';
 import { DEFAULT_DATE_FORMAT } from '../../mapping/dates/format.ts';
 import type { Field } from '../../mapping/field.ts';
 import { integerOfPair } from '../../mapping/types/numbers.ts';
@@ -38,6 +39,7 @@ export class MappedField implements FieldWriter {
   readonly #values: ValueReader;
   readonly #spellings: DateSpellings;
   readonly #add: AddValue;
+  #terms: TermBuilder | undefined;
 
   /** `open` are the readings that its type and the user's options allow. */
   constructor(pass: Pass, field: Field, open: number, findings: Findings) {
@@ -56,7 +58,7 @@ export class MappedField implements FieldWriter {
   add(row: number, bytes: Buffer, start: number, end: number, token: number): number {
     const { column, nestedPath, options } = this.#field;
     if (this.#holdsStrings && this.#plain) {
-      this.#pass.segment.terms(column, nestedPath).add(row, bytes, start, end);
+      (this.#terms ??= this.#pass.segment.terms(column, nestedPath)).queue(row, bytes, start, end);
       return token < NUMBER ? VALUE : ALTERED;
     }
     const fits = this.#read(row, bytes, start, end, token);

@@ -45,6 +45,10 @@ export interface ChunkResult extends Ending {
   readonly fields: ReadonlyMap<string, ChunkField>;
 }
 
+/** The first batch, if it is this long, foretells how many values each column will get. */
+const LEAST_SAMPLE = 8192;
+const ROOM_TO_SPARE = 1.1;
+
 function firstRecord(window: Window, { layout, start, end, exact }: Chunk): number {
   if (exact) return start;
   return layout.format === 'csv' ? window.lineStartFrom(start) : guessJsonStart(window, layout, start, end);
@@ -58,6 +62,7 @@ function pass(
   fields: FieldSet,
 ): ChunkResult | undefined {
   const skips = new Skips();
+  window.onLeave = () => fields.segment.settle();
   window.load(Math.min(start, window.text.bytes));
   const reader =
     layout.format === 'csv'
@@ -66,6 +71,11 @@ function pass(
   // The first batch settles most types, so a pass that it spoils ends there. After it, a pass finds all it can.
   let more = reader.readBatch();
   if (fields.stale) return undefined;
+  if (more)
+    fields.segment.reserve(
+      (ROOM_TO_SPARE * (Math.min(end, window.text.bytes) - start)) /
+        Math.max(LEAST_SAMPLE, reader.position - start),
+    );
   while (more) more = reader.readBatch();
   if (fields.stale) return undefined;
   const ending = reader.finish();

@@ -39,5 +39,7 @@ export interface Ending {
 export interface RecordReader {
   /** Reads some records, and says whether more are left. */
   readBatch(): boolean;
+  /** How far it has read in the text. */
+  readonly position: number;
   finish(): Ending;
 }

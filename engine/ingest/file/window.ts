@@ -25,6 +25,8 @@ export class Window {
   length = 0;
   /** Whether it reaches the end of the text. */
   final = false;
+  /** Called before its bytes change. */
+  onLeave = () => {};
   readonly #file: number | undefined;
   readonly #usualSize: number;
   #size = 0;
@@ -42,6 +44,7 @@ export class Window {
 
   load(offset: number, size = this.#usualSize): void {
     checkpoint();
+    this.onLeave();
     const wanted = Math.max(0, Math.min(size, this.text.bytes - offset));
     if (this.bytes.length < wanted + PADDING) {
       this.bytes = Buffer.allocUnsafeSlow(wanted + PADDING);

@@ -36,6 +36,10 @@ export class JsonReader implements RecordReader {
     fields.lineOf = () => this.#line;
   }
 
+  get position(): number {
+    return this.#closed ? Infinity : this.#window.offset + this.#at;
+  }
+
   readBatch(): boolean {
     const window = this.#window;
     const scanner = this.#scanner;
@@ -58,8 +62,7 @@ export class JsonReader implements RecordReader {
   }
 
   finish(): Ending {
-    const next = this.#closed ? Infinity : this.#window.offset + this.#at;
-    return { next, lines: this.#line - 1, objectLists: this.#writer.documents.objectLists };
+    return { next: this.position, lines: this.#line - 1, objectLists: this.#writer.documents.objectLists };
   }
 
   #advance(): void {

@@ -19,6 +19,7 @@ function productError(a: number, b: number, product: number): number {
  */
 export function nearestDouble(head: number, tail: number, tailDigits: number, places: number): number {
   const divisor = POWERS[places];
+  if (tailDigits === 0) return head / divisor;
   const high = head * POWERS[tailDigits];
   const low = productError(head, POWERS[tailDigits], high) + tail;
   const quotient = high / divisor;

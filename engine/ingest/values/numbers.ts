@@ -74,6 +74,10 @@ export class NumberReader {
   marked = false;
   /** A currency or a percent sign, or nothing. */
   unit = '';
+  /** The digits of a long number: the first fifteen that count, and some of the rest. */
+  #head = 0.5;
+  #tail = 0;
+  #tailDigits = 0;
 
   /** The kinds of number that the text fits, given its decimal mark; 0 when it is no number. */
   read(bytes: Buffer, start: number, end: number, mark: number): number {
@@ -81,12 +85,32 @@ export class NumberReader {
     return this.#plain(bytes, start, end, mark) || this.#decorated(bytes, start, end, mark);
   }
 
+  /** The short forms, in few enough steps to be inlined into a loop. Nine digits stay a 32-bit integer. */
   #plain(bytes: Buffer, start: number, end: number, mark: number): number {
+    const negative = bytes[start] === MINUS;
+    const first = negative ? start + 1 : start;
+    if (end - first > 9 || end === first) return this.#long(bytes, start, end, mark);
+    let digits = 0;
+    let markAt = end;
+    for (let at = first; at < end; at++) {
+      const digit = bytes[at] - ZERO;
+      if (digit >>> 0 <= 9) digits = (digits * 10 + digit) | 0;
+      else if (bytes[at] === mark && markAt === end && at < end - 1) markAt = at;
+      else return this.#long(bytes, start, end, mark);
+    }
+    if (markAt - first > 1 && bytes[first] === ZERO) return 0;
+    const size = markAt < end ? digits / POWERS[end - markAt - 1] : digits;
+    this.value = negative ? -size : size;
+    this.minor = 0;
+    this.marked = markAt < end;
+    return markAt < end ? DOUBLE : negative ? LONG | DOUBLE : LONG | UNSIGNED | DOUBLE;
+  }
+
+  #long(bytes: Buffer, start: number, end: number, mark: number): number {
     const sign = bytes[start];
     const first = sign === MINUS || sign === PLUS ? start + 1 : start;
-    let at = first;
-    let digits = 0;
-    for (; at < end && isDigit(bytes[at]); at++) digits = digits * 10 + (bytes[at] - ZERO);
+    this.#head = this.#tail = this.#tailDigits = 0;
+    let at = this.#digits(bytes, first, end);
     const whole = at - first;
     if (whole > 1 && bytes[first] === ZERO) return 0;
     this.minor = 0;
@@ -94,41 +118,39 @@ export class NumberReader {
     if (at === end) {
       if (whole === 0 || (sign === PLUS && whole >= TELEPHONE_DIGITS)) return 0;
       if (whole > EXACT_DIGITS) return this.#largeInteger(bytes.toString('latin1', start, end));
-      this.value = sign === MINUS ? -digits : digits;
+      this.value = sign === MINUS ? -this.#head : this.#head;
       return sign === MINUS ? LONG | DOUBLE : LONG | UNSIGNED | DOUBLE;
     }
-    let places = 0;
-    if (bytes[at] === mark) {
-      for (at++; at < end && isDigit(bytes[at]); at++, places++) digits = digits * 10 + (bytes[at] - ZERO);
-      if (places === 0) return 0;
-    }
-    if (at === end && whole + places <= EXACT_DIGITS) {
-      this.value = (sign === MINUS ? -digits : digits) / POWERS[places];
-      return DOUBLE;
-    }
-    return whole + places === 0 ? 0 : this.#longDecimal(bytes, start, at, end, places);
+    const places = bytes[at] === mark ? this.#digits(bytes, at + 1, end) - at - 1 : 0;
+    if (places > 0) at += places + 1;
+    const exponent = at === end ? 0 : readExponent(bytes, at, end);
+    if (whole + places === 0 || Number.isNaN(exponent)) return 0;
+    const shift = places - exponent;
+    const quick = this.#tailDigits <= MOST_TAIL_DIGITS && shift >= 0 && shift < POWERS.length;
+    const size = quick ? nearestDouble(this.#head, this.#tail, this.#tailDigits, shift) : NaN;
+    if (Number.isNaN(size)) this.value = Number(bytes.toString('latin1', start, end).replace(',', '.'));
+    else this.value = sign === MINUS ? -size : size;
+    // A value that overflows or underflows, such as the code 12E456, would be changed.
+    return Number.isFinite(this.value) && (this.value !== 0 || this.#head === 0) ? DOUBLE : 0;
   }
 
-  /** A decimal with many digits, or with an exponent from `exponentAt` on. */
-  #longDecimal(bytes: Buffer, start: number, exponentAt: number, end: number, places: number): number {
-    const exponent = exponentAt === end ? 0 : readExponent(bytes, exponentAt, end);
-    if (Number.isNaN(exponent)) return 0;
-    let head = 0;
-    let tail = 0;
-    let tailDigits = 0;
-    for (let at = start; at < exponentAt; at++) {
-      const digit = bytes[at] - ZERO;
-      if (digit < 0) continue;
-      if (head < 1e14) head = head * 10 + digit;
-      else if (++tailDigits <= MOST_TAIL_DIGITS) tail = tail * 10 + digit;
+  /** Takes a run of digits, four at a time while it can, into the head and then the tail. Returns where it ends. */
+  #digits(bytes: Buffer, start: number, end: number): number {
+    let at = start;
+    let head = this.#head;
+    for (; at + 4 <= end && head < 1e11; at += 4) {
+      const word = bytes[at] | (bytes[at + 1] << 8) | (bytes[at + 2] << 16) | (bytes[at + 3] << 24);
+      const digits = (word - 0x30303030) | 0;
+      if ((digits | (word + 0x46464646)) & 0x80808080) break;
+      const pairs = (Math.imul(digits, 10) + (digits >>> 8)) & 0x00ff00ff;
+      head = head * 10_000 + ((Math.imul(pairs, 100) + (pairs >>> 16)) & 0xffff);
     }
-    const shift = places - exponent;
-    const quick = tailDigits <= MOST_TAIL_DIGITS && shift >= 0 && shift < POWERS.length;
-    const size = quick ? nearestDouble(head, tail, tailDigits, shift) : NaN;
-    if (Number.isNaN(size)) this.value = Number(bytes.toString('latin1', start, end).replace(',', '.'));
-    else this.value = bytes[start] === MINUS ? -size : size;
-    // A value that overflows or underflows, such as the code 12E456, would be changed.
-    return Number.isFinite(this.value) && (this.value !== 0 || head === 0) ? DOUBLE : 0;
+    for (; at < end && isDigit(bytes[at]); at++) {
+      if (head < 1e14) head = head * 10 + (bytes[at] - ZERO);
+      else if (++this.#tailDigits <= MOST_TAIL_DIGITS) this.#tail = this.#tail * 10 + (bytes[at] - ZERO);
+    }
+    this.#head = head;
+    return at;
   }
 
   #largeInteger(text: string): number {

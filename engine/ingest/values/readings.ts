@@ -33,9 +33,12 @@ export function isTwofold(readings: number): boolean {
   return (readings & DATES) === DATES || ((readings & WITH_POINT) !== 0 && (readings & WITH_COMMA) !== 0);
 }
 
+/** The kinds of number that the readings allow, with either mark. */
+export const kindsOf = (readings: number) => (readings | (readings >> COMMA_SHIFT)) & WITH_POINT;
+
 /** The narrowest field type that the readings allow. */
 export function typeFor(readings: number): string {
-  const kinds = (readings & WITH_POINT) | ((readings & WITH_COMMA) >> COMMA_SHIFT);
+  const kinds = kindsOf(readings);
   if (kinds) return kinds & LONG ? 'long' : kinds & UNSIGNED ? 'unsigned_long' : 'double';
   return readings & DATES ? 'date' : readings & BOOLEAN ? 'boolean' : readings & ADDRESS ? 'ip' : 'keyword';
 }
