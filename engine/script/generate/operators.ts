@@ -106,12 +106,23 @@ function arithmetic(unit: Unit, operation: Operation): Typed {
   const compute = isNumeric(left.type) && isNumeric(right.type) && OPERATIONS[type][operator];
   if (!compute) return { code: dynamically(unit, planArithmetic, operation), type: 'def' };
   const operands = [left, right].map((side) => convert(unit, side, type, at, true));
+  if (type === 'long' && '+-*'.includes(operator)) {
+    return { code: smallLongsFirst(unit, operator, operands, compute), type, inferred };
+  }
   const divides = operator === '/' || operator === '%';
   return {
     code: divides ? unit.callAt(at, compute, ...operands) : unit.call(compute, ...operands),
     type,
     inferred,
   };
+}
+
+/** Spells out the case in which doubles are exact. V8 does not inline the whole operation, which is thrice as slow. */
+function smallLongsFirst(unit: Unit, operator: string, [left, right]: string[], whole: unknown): string {
+  const [a, b] = [unit.temporary(), unit.temporary()];
+  const small = `typeof ${a} === 'number' && typeof ${b} === 'number'`;
+  const exact = `Math.abs(t = ${a} ${operator} ${b} + 0) <= ${Number.MAX_SAFE_INTEGER}`;
+  return `(${a} = ${left}, ${b} = ${right}, ${small} && ${exact} ? t : ${unit.call(whole, a, b)})`;
 }
 
 export function unary(unit: Unit, operator: string, operand: Typed, at: number): Typed {

@@ -94,13 +94,13 @@ function main(unit: Unit, { body }: Program): { head: string[]; code: string } {
 }
 
 /**
- * The main statements stand in `fill`'s loop as well as in `run`. Called as a function they took three times as
- * long, since V8 did not inline them and so boxed each result.
+ * The main statements stand in `loop` as well as in `run`, since V8 would not inline them and so boxed each result.
+ * The `try` is outside that function, because around the loop it made it three times as slow.
  */
 function assemble(unit: Unit, functions: string[], { head, code }: ReturnType<typeof main>): string {
   const given = (variable: string, array: string) => (unit.used.has(variable) ? `${array}[next]` : '0');
   const perRow = ['rows[next]', given('_score', 'scores'), given('_value', 'values')];
-  const hoisted = `const [${unit.hoisted.map((_, position) => `h${position}`).join(', ')}] = hoisted;`;
+  const hoisted = unit.hoisted.map((_, at) => `const h${at} = hoisted[${at}];`).join(' ');
   return `'use strict';
     const [${[...unit.constants.values()].join(', ')}] = constants;
     return (fail, hoisted) => {
@@ -110,17 +110,18 @@ function assemble(unit: Unit, functions: string[], { head, code }: ReturnType<ty
       function run(${head.join(', ')}) {
         try { ${code} return result; } catch (error) { throw fail(error, at); }
       }
-      function fill(results, rows, scores, values) {
+      function loop(results, rows, scores, values) {
         ${hoisted}
-        try {
-          for (let next = 0; next < rows.length; next++) {
-            ${head.map((name, position) => `const ${name} = ${perRow[position]};`).join(' ')}
-            ${code}
-            ${unit.context.returns === 'def' ? "if (typeof result !== 'number') return next;" : ''}
-            results[next] = result;
-          }
-          return rows.length;
-        } catch (error) { throw fail(error, at); }
+        for (let next = 0; next < rows.length; next++) {
+          ${head.map((name, position) => `const ${name} = ${perRow[position]};`).join(' ')}
+          ${code}
+          ${unit.context.returns === 'def' ? "if (typeof result !== 'number') return next;" : ''}
+          results[next] = result;
+        }
+        return rows.length;
+      }
+      function fill(results, rows, scores, values) {
+        try { return loop(results, rows, scores, values); } catch (error) { throw fail(error, at); }
       }
       return { run, fill };
     }; // ${generations++}`;
