@@ -8,6 +8,8 @@ export interface CallOptions {
   readonly body?: unknown;
   /** Stops the engine's work, as well as the wait for it. */
   readonly signal?: AbortSignal;
+  /** Stops the engine's work and still waits for its answer, which says whether it stopped in time. */
+  readonly cancel?: AbortSignal;
   /** Lets a small request outlive the page. */
   readonly keepalive?: boolean;
 }
@@ -19,10 +21,10 @@ export function route(fixed: TemplateStringsArray, ...parts: string[]): string {
 
 /** Calls the engine and returns its response unread. Any failure but a cancellation is an `EngineError`. */
 export async function send(method: Method, path: string, options: CallOptions = {}): Promise<Response> {
-  const { body, signal, keepalive } = options;
+  const { body, signal, cancel = signal, keepalive } = options;
   const headers = new Headers();
   if (body !== undefined && !(body instanceof Blob)) headers.set('Content-Type', 'application/json');
-  if (signal) headers.set('X-Opaque-Id', cancellableId(signal));
+  if (cancel) headers.set('X-Opaque-Id', cancellableId(cancel));
   const response = await fetch(path, { method, headers, body: encode(body), signal, keepalive }).catch(
     (cause: unknown) => {
       signal?.throwIfAborted();

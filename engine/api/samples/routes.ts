@@ -13,7 +13,7 @@ interface SampleSource extends Sample {
   readonly options: ImportOptions;
 }
 
-export const SAMPLES: readonly SampleSource[] = [
+const SAMPLES: readonly SampleSource[] = [
   {
     name: 'web-logs',
     title: 'Web logs',

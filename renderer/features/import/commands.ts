@@ -18,7 +18,7 @@ async function chooseFiles(): Promise<void> {
   input.click();
 }
 
-export const importFiles: Command = {
+const importFiles: Command = {
   id: 'import-files',
   label: 'Import files…',
   menu: 'File',

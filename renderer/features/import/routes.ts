@@ -28,5 +28,5 @@ export async function runImport(
   signal: AbortSignal,
   onProgress: (progress: ImportProgress) => void,
 ): Promise<ImportReport> {
-  return followImport(await send('POST', '/_app/imports', { body, signal }), onProgress);
+  return followImport(await send('POST', '/_app/imports', { body, cancel: signal }), onProgress);
 }
