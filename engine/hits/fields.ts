@@ -46,6 +46,11 @@ export function valuesGetter(
   asWritten: boolean,
   format?: string,
 ): (row: number) => Json[] {
+  const check = field.tolerant ? undefined : segment.failures(field);
+  if (check) {
+    const valuesOf = valuesGetter(segment, { ...field, tolerant: true }, asWritten, format);
+    return (row) => (check(row), valuesOf(row));
+  }
   const { codec } = field;
   const stored = asWritten && !field.computed && !isRuntime(field);
   const column = stored ? segment.stored(field.column) : segment.column(field);

@@ -105,7 +105,7 @@ export function byField(
   const missing = rule === '_first' || rule === '_last' ? none : notation.read(rule);
   const fieldIn = (segment: Segment) => {
     const own = segment.index.mapping.valuesField(name);
-    return own?.nestedPath === nestedPath ? own : undefined;
+    return own?.nestedPath === nestedPath ? { ...own, tolerant: true } : undefined;
   };
   const source = field.family === 'text' ? tokenSource(fieldSource(fieldIn), fieldIn) : fieldSource(fieldIn);
   const picking = { mode, descend, whole: codec.storage === 'number' && codec.whole };
@@ -115,6 +115,9 @@ export function byField(
     const scale =
       codec.storage === 'number' ? NUMBERS : ordinalScale(column && source.dictionary(segment), missing);
     const places = picker(segment, column, { ...picking, missing: scale.placeOf(missing) });
+    const own = fieldIn(segment);
+    const check = own && segment.failures(own);
+    if (check) return { ...scale, places: (docs) => (docs.forEach(check), places(docs)) };
     const isPlain = column && !column.offsets && !column.paired && !options.nested;
     return { ...scale, places, bounds: isPlain ? (docs) => blockBoundsOf(column, docs) : undefined };
   };

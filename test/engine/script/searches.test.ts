@@ -124,6 +124,11 @@ test('a runtime field fails only on documents that the search needs it for', asy
   const large = { range: { total: { gt: 20 } } };
   expect(await count({ bool: { filter: [large, SALES.query] } }, rest)).toBe(2);
   await expect(count(large, rest)).rejects.toThrow('no value for [price]');
+  const sorted = { sort: [{ total: 'desc' }], fields: ['total'], ...rest };
+  const { hits } = await search('shop', { ...SALES, ...sorted });
+  expect(hits.hits.map((hit) => hit.fields.total[0])).toEqual([70_000, 20.5, 17.5]);
+  await expect(search('shop', { ...sorted, size: 1 })).rejects.toThrow('no value for [price]');
+  await expect(search('shop', { fields: ['total'], ...rest })).rejects.toThrow('no value for [price]');
   const lenient = { total: { ...runtime_mappings.total, on_script_error: 'continue' } };
   expect(await count(large, { runtime_mappings: lenient })).toBe(2);
 });
