@@ -10,7 +10,7 @@ import { scopeOfPick, withBrush } from '../answer/picks.ts';
 import { useFields } from '../datasets/store.ts';
 import { showDocuments } from '../documents/store.ts';
 import { ChartCard } from '../results/chart/ChartCard.tsx';
-import { ChartControls, CONTROLS_WIDTH } from '../results/chart/ChartControls.tsx';
+import { ChartControls } from '../results/chart/ChartControls.tsx';
 import { editRequest, openTab } from '../tabs/store.ts';
 import type { Tab } from '../tabs/tab.ts';
 import classes from './Dashboard.module.css';
@@ -66,7 +66,7 @@ export function TileCard({ tab: { id, dataset, text }, tile, shared, onChart, ..
       <ChartCard
         chart={chart}
         {...size}
-        controls={CONTROLS_WIDTH}
+        controls={0}
         fields={fields}
         onPick={pick}
         onBrush={(brush) => editRequest((current) => withBrush(current, brush))}

@@ -8,10 +8,9 @@ import type { DatasetField } from '../../../../engine/protocol/datasets.ts';
 import { TableGrid } from '../table/TableGrid.tsx';
 import classes from './Chart.module.css';
 
-/** ECharts loads while the first search runs, and not before the window shows. */
-const ChartCanvas = lazy(() =>
-  import('./ChartCanvas.tsx').then((module) => ({ default: module.ChartCanvas })),
-);
+/** ECharts loads beside the window and its first search, and holds up neither. */
+const loading = import('./ChartCanvas.tsx').then((module) => ({ default: module.ChartCanvas }));
+const ChartCanvas = lazy(() => loading);
 
 /** What clicks and drags on a chart do. */
 export interface Exploring {
@@ -37,7 +36,9 @@ export function ChartCard({ children, ...props }: ChartProps & { children: React
       <Suspense>
         {chart.type === 'documents' ? <Documents chart={chart} /> : <ChartCanvas {...props} />}
       </Suspense>
-      <div className={classes.controls}>{children}</div>
+      <div className={classes.controls} data-controls>
+        {children}
+      </div>
     </figure>
   );
 }
