@@ -3,7 +3,7 @@ import { seqNoOfGeneratedId } from '../segment/identity.ts';
 import { ID, SEQ_NO } from '../segment/names.ts';
 import type { Segment } from '../segment/segment.ts';
 import { matchCodeList, matchCodes, matchNumberList } from './column-matchers.ts';
-import { constant, matchAny, matchCounted, NONE, nothing, selectAll } from './matchers.ts';
+import { matchAny, matchCounted, matchEvery, NONE, nothing } from './matchers.ts';
 import type { Matcher, Query, QueryContext } from './query.ts';
 import { matchList } from './text/lists.ts';
 
@@ -31,7 +31,7 @@ function matchGenerated(segment: Segment, seqNos: readonly number[]): Matcher {
     : matchList({ texts: Int32Array.from(rows).sort() });
   if (!given) return numbered;
   const unnamed = matchCounted([matchCodes(given, 0, Infinity)], 0, 0);
-  return constant((docs) => selectAll([numbered, unnamed], docs));
+  return matchEvery([numbered, unnamed]);
 }
 
 /** Matches documents by their ids, without ever spelling out those that were generated. */

@@ -1,5 +1,5 @@
 import { termAt } from '../columns/dictionary.ts';
-import type { BoundOptions, Field } from '../mapping/field.ts';
+import { misfit, type BoundOptions, type Field } from '../mapping/field.ts';
 import { addressesOf } from '../mapping/types/ranges.ts';
 import type { Scalar } from '../protocol/options.ts';
 import { matchWhere, pairAt, type Bound } from './column-matchers.ts';
@@ -52,7 +52,8 @@ export function rangesRelated(
     if (!bound) return { value: side === 1 ? least : most, inclusive: true };
     const [value] = codec.bound(bound.value, { ...options, roundUp: bound.inclusive === (side === -1) });
     if (!codec.whole) return { value, inclusive: bound.inclusive };
-    return { value: Math.trunc(value) + (bound.inclusive ? 0 : side), inclusive: true };
+    if (!Number.isInteger(value)) throw misfit(bound.value, 'an integer');
+return { value: value + (bound.inclusive ? 0 : side), inclusive: true };
   };
   const [from, to] = [end(range.from, 1), end(range.to, -1)];
   if (from.value > to.value) return nothing;

@@ -18,7 +18,7 @@ import { matchNumberRange, matchWhere } from '../column-matchers.ts';
 import { onColumn } from '../field-values.ts';
 import { ignoreUnmappedOption } from '../inner-scores.ts';
 import { requireSearchable } from '../leaves.ts';
-import { constant, nothing, selectAll } from '../matchers.ts';
+import { matchEvery, nothing } from '../matchers.ts';
 import { anyCase, commonOptions, defineQuery, onlyEntry, type Query, type QueryContext } from '../query.ts';
 
 /** A part of the globe, which lies between two latitudes. */
@@ -66,7 +66,7 @@ export function inRegion<Shape>(
         region.holds(decode(column, codes[position]), minors ? minors[position] : 0),
       ),
     ];
-    return constant((docs) => selectAll(matchers, docs));
+    return matchEvery(matchers);
   });
 }
 

@@ -4,7 +4,7 @@ import type { Json } from '../../protocol/json.ts';
 import { flag, integer, scalar } from '../../protocol/options.ts';
 import type { Segment } from '../../segment/segment.ts';
 import { checkpoint } from '../../threads/cancel.ts';
-import { constant, keeping, matchAny, NONE, nothing, selectAll } from '../matchers.ts';
+import { keeping, matchAny, matchEvery, NONE, nothing } from '../matchers.ts';
 import {
   commonOptions,
   defineFieldQuery,
@@ -100,7 +100,7 @@ function combined(
       const opened = parts.map((part) => part.open(segment));
       const matchers = opened.slice(0, counted).map(({ candidates }) => candidates);
       return {
-        candidates: needs === 'any' ? matchAny(matchers) : constant((docs) => selectAll(matchers, docs)),
+        candidates: needs === 'any' ? matchAny(matchers) : matchEvery(matchers),
         within(text) {
           checkpoint();
           return combination(opened.map((part) => part.within(text)));

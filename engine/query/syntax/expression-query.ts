@@ -122,25 +122,22 @@ class Compiler {
   }
 
   #chain(links: Links, least: string | number | undefined): Query | undefined {
-    if (links.length === 1) return this.compile(links[0].inner, least);
-    let [queries, depth] = [[] as Query[], 0];
-    let joining: Occur = 'should';
-    const joined = (rule?: string | number) =>
-      joinClauses(
-        queries.map((query) => ({ occur: joining, query })),
-        rule,
-      );
-    for (const { occur = this.#options.operator === 'and' ? 'must' : 'should', inner } of links) {
+    const usual = this.#options.operator === 'and' ? 'must' : 'should';
+    const parts = links.flatMap(({ occur = usual, inner }) => {
       const query = this.compile(inner);
-      if (!query) continue;
-      if (queries.length > 1 && occur !== joining) {
+      return query ? [{ occur, inner, query }] : [];
+    });
+    if (parts.length === 1) return least === undefined ? parts[0].query : this.compile(parts[0].inner, least);
+    let [clauses, depth] = [[] as Clause[], 0];
+    for (const [at, { occur, query }] of parts.entries()) {
+      if (at === 1) clauses = [{ occur, query: clauses[0].query }];
+      if (at > 1 && occur !== clauses[0].occur) {
         checkLimit('queryDepth', ++depth);
-        queries = [joined()!];
+        clauses = [{ occur, query: joinClauses(clauses)! }];
       }
-      queries.push(query);
-      joining = occur;
+      clauses.push({ occur, query });
     }
-    return queries.length === 1 ? queries[0] : joined(least);
+    return joinClauses(clauses, least);
   }
 
   #leaf(leaf: Leaf, least: string | number | undefined): Query | undefined {

@@ -107,7 +107,8 @@ class Parser {
       const operator = previous && this.#take('AND', 'OR')?.type;
       const sign = this.#take('+', '-', '!')?.type;
       const joined = operator === 'AND' ? 'must' : operator === 'OR' ? 'should' : this.#usual;
-      if (operator && joined !== this.#usual && previous.occur !== 'mustNot') previous.occur = joined;
+      const binds = operator === 'AND' || (operator === 'OR' && this.#usual === 'must');
+if (binds && previous!.occur !== 'mustNot') previous!.occur = joined;
       const inner = (operator || sign ? undefined : this.#words(field)) ?? this.#clause(field, depth);
       const required = sign === '+' && this.#usual === 'should';
       clauses.push({ occur: sign === '-' || sign === '!' ? 'mustNot' : required ? 'must' : joined, inner });

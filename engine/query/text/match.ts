@@ -141,7 +141,7 @@ export const anyOf = (should: readonly Query[]) => (should.length === 1 ? should
 /** How the words of a text become queries. */
 export interface WordBuilder {
   word(terms: readonly string[], isLast: boolean): Query;
-  phrase(slots: readonly Slot[]): Query;
+  phrase(slots: readonly Slot[], isLast: boolean): Query;
 }
 
 /** One query for each word, or for each stretch of words that has synonyms. */
@@ -156,7 +156,7 @@ export function wordClauses(tokens: readonly Token[], builder: WordBuilder, opti
       );
     const follow = (path: readonly Slot[]) =>
       path.length > 1 && options.auto_generate_synonyms_phrase_query !== false
-        ? builder.phrase(path)
+        ? builder.phrase(path, isLast)
         : combine({
             must: path.map(({ terms }, step) => builder.word(terms, isLast && step === path.length - 1)),
           });
@@ -186,7 +186,7 @@ export function wordBuilder(search: TermSearch, options: MatchOptions, endsInPre
       const isFuzzy = options.fuzziness !== undefined && terms.length === 1;
       return isFuzzy ? fuzzyWord(search, terms[0], options) : search.term(terms);
     },
-    phrase: (slots) => search.phrase(slots, 0),
+    phrase: (slots, isLast) => isLast && endsInPrefix ? search.phrasePrefix(slots, 0, options.max_expansions ?? 50) : search.phrase(slots, 0),
   };
 }
 
@@ -237,7 +237,10 @@ export function matchField(
     if (isWhole && options.fuzziness === undefined) return equalTo(field, text, context, options);
     const search = stringSearch(field, 'fuzzy', context);
     const tokens = tokensOf(field, String(text), analyzer, context);
-    return tokens.length === 0 ? undefined : search.rows(matchTokens(search, tokens, type, options));
+    if (tokens.length === 0) return undefined;
+// A word that something follows, even a space, is finished.
+const isFinished = type === 'bool_prefix' && tokens.every(({ end }) => end < String(text).length);
+return search.rows(matchTokens(search, tokens, isFinished ? 'words' : type, options));
   });
 }
 

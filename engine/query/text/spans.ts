@@ -38,12 +38,9 @@ export const inAnyOrder =
   (lists) => {
     const found: Span[] = [];
     const next = lists.map(() => 0);
-    for (let end = 0; lists.every((list, at) => next[at] < list.length);) {
+    for (let end = 0, hindmost = 0; lists.every((list, at) => next[at] < list.length);) {
       const window = lists.map((list, at) => list[next[at]]);
-      const hindmost = window.reduce(
-        (least, span, at) => (compareSpans(span, window[least]) < 0 ? at : least),
-        0,
-      );
+      for (const [at, span] of window.entries()) if (compareSpans(span, window[hindmost]) < 0) hindmost = at;
       const { start } = window[hindmost];
       end = window.reduce((most, span) => Math.max(most, span.end), end);
       const filled = window.reduce((sum, span) => sum + span.end - span.start, 0);
