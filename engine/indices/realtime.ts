@@ -1,6 +1,6 @@
 import { shardOf } from '../mapping/murmur3.ts';
 import { badRequest } from '../protocol/errors.ts';
-import type { JsonObject } from '../protocol/json.ts';
+import { isJsonObject, type Json, type JsonObject } from '../protocol/json.ts';
 import { indexFiles } from '../segment/index-files.ts';
 import { DocumentLookup, type Located } from '../segment/lookup.ts';
 import { IndexReader } from '../segment/reader.ts';
@@ -11,6 +11,16 @@ import { readManifest, type Manifest } from './manifest.ts';
 
 export const noSource = (index: string) =>
   badRequest(`the index [${index}] keeps no [_source]`, [], 'document_source_missing_exception');
+
+/** The values at a dotted path in a source, through any arrays. */
+export function valuesAt(value: Json | undefined, path: string): Json[] {
+  if (Array.isArray(value)) return value.flatMap((item) => valuesAt(item, path));
+  if (path === '') return value === null || value === undefined ? [] : [value];
+  const members = isJsonObject(value) ? Object.entries(value) : [];
+  return members.flatMap(([key, inner]) =>
+    `${path}.`.startsWith(`${key}.`) ? valuesAt(inner, path.slice(key.length + 1)) : [],
+  );
+}
 
 /** Reads sources from any segments. Valid within one `pinning`. */
 export function sourceOfLocated(): (located: Located) => JsonObject | undefined {

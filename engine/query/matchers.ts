@@ -84,7 +84,8 @@ export function selectAll(matchers: readonly Matcher[], docs: Int32Array): Int32
   return left;
 }
 
-export const matchEvery = (matchers: readonly Matcher[]) => (matchers.includes(NONE) ? NONE : constant((docs) => selectAll(matchers, docs)));
+export const matchEvery = (matchers: readonly Matcher[]) =>
+  matchers.includes(NONE) ? NONE : constant((docs) => selectAll(matchers, docs));
 
 /** Writes where each of `part` stands among `docs`, of which it is a selection. */
 export const locate = kernel((docs: Int32Array, part: Int32Array, dense: boolean, places: Int32Array) => {

@@ -53,7 +53,7 @@ export function rangesRelated(
     const [value] = codec.bound(bound.value, { ...options, roundUp: bound.inclusive === (side === -1) });
     if (!codec.whole) return { value, inclusive: bound.inclusive };
     if (!Number.isInteger(value)) throw misfit(bound.value, 'an integer');
-return { value: value + (bound.inclusive ? 0 : side), inclusive: true };
+    return { value: value + (bound.inclusive ? 0 : side), inclusive: true };
   };
   const [from, to] = [end(range.from, 1), end(range.to, -1)];
   if (from.value > to.value) return nothing;

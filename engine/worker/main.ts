@@ -3,6 +3,8 @@ import type { WorkerSetup } from '../api/host.ts';
 import { readerChores, readerTasks, writerTasks } from '../api/tasks.ts';
 import { serveDataDir } from '../indices/catalogue.ts';
 import { findStoredScript } from '../indices/stored-scripts.ts';
+import { lookUpTerms } from '../indices/terms-lookup.ts';
+import { serveTermsLookups } from '../query/kinds/terms.ts';
 import { serveStoredScripts } from '../script/compile.ts';
 import { setAllowance } from '../threads/budget.ts';
 import { shareArena } from '../threads/cache.ts';
@@ -14,6 +16,7 @@ const { role, dataDir, arena, allowance } = (workerData as Birth<WorkerSetup>).s
 
 serveDataDir(dataDir);
 serveStoredScripts(findStoredScript);
+serveTermsLookups(lookUpTerms);
 shareArena(arena);
 setAllowance(allowance);
 reportCollections();

@@ -8,10 +8,10 @@ import {
 } from '../../hits/source-filter.ts';
 import { catalogue } from '../../indices/catalogue.ts';
 import { conflict, PRIMARY_TERM } from '../../indices/draft.ts';
-import { noSource, RealtimeIndex } from '../../indices/realtime.ts';
+import { noSource, RealtimeIndex, valuesAt } from '../../indices/realtime.ts';
 import type { Mapping } from '../../mapping/mapping.ts';
 import { badRequest, EngineError } from '../../protocol/errors.ts';
-import { isJsonObject, type Json, type JsonObject } from '../../protocol/json.ts';
+import type { JsonObject } from '../../protocol/json.ts';
 import { number, oneOrMany, parseOptions, scalar } from '../../protocol/options.ts';
 import { routingOf, seqNoOf, versionOf } from '../../segment/identity.ts';
 import { endpoint, jsonBody, Outcome, switchParam, type Call } from '../endpoint.ts';
@@ -48,15 +48,6 @@ const mgetSchema = z.strictObject({
 });
 
 const WHOLE: SourceFilter = { includes: [], excludes: [] };
-
-function valuesAt(value: Json | undefined, path: string): Json[] {
-  if (Array.isArray(value)) return value.flatMap((item) => valuesAt(item, path));
-  if (path === '') return value === null || value === undefined ? [] : [value];
-  const members = isJsonObject(value) ? Object.entries(value) : [];
-  return members.flatMap(([key, inner]) =>
-    `${path}.`.startsWith(`${key}.`) ? valuesAt(inner, path.slice(key.length + 1)) : [],
-  );
-}
 
 function storedFields(source: JsonObject, mapping: Mapping, patterns: string): JsonObject | undefined {
   const stored = [...mapping.fields.values()].filter(

@@ -108,7 +108,7 @@ class Parser {
       const sign = this.#take('+', '-', '!')?.type;
       const joined = operator === 'AND' ? 'must' : operator === 'OR' ? 'should' : this.#usual;
       const binds = operator === 'AND' || (operator === 'OR' && this.#usual === 'must');
-if (binds && previous!.occur !== 'mustNot') previous!.occur = joined;
+      if (binds && previous!.occur !== 'mustNot') previous!.occur = joined;
       const inner = (operator || sign ? undefined : this.#words(field)) ?? this.#clause(field, depth);
       const required = sign === '+' && this.#usual === 'should';
       clauses.push({ occur: sign === '-' || sign === '!' ? 'mustNot' : required ? 'must' : joined, inner });

@@ -186,7 +186,10 @@ export function wordBuilder(search: TermSearch, options: MatchOptions, endsInPre
       const isFuzzy = options.fuzziness !== undefined && terms.length === 1;
       return isFuzzy ? fuzzyWord(search, terms[0], options) : search.term(terms);
     },
-    phrase: (slots, isLast) => isLast && endsInPrefix ? search.phrasePrefix(slots, 0, options.max_expansions ?? 50) : search.phrase(slots, 0),
+    phrase: (slots, isLast) =>
+      isLast && endsInPrefix
+        ? search.phrasePrefix(slots, 0, options.max_expansions ?? 50)
+        : search.phrase(slots, 0),
   };
 }
 
@@ -238,9 +241,9 @@ export function matchField(
     const search = stringSearch(field, 'fuzzy', context);
     const tokens = tokensOf(field, String(text), analyzer, context);
     if (tokens.length === 0) return undefined;
-// A word that something follows, even a space, is finished.
-const isFinished = type === 'bool_prefix' && tokens.every(({ end }) => end < String(text).length);
-return search.rows(matchTokens(search, tokens, isFinished ? 'words' : type, options));
+    // A word that something follows, even a space, is finished.
+    const isFinished = type === 'bool_prefix' && tokens.every(({ end }) => end < String(text).length);
+    return search.rows(matchTokens(search, tokens, isFinished ? 'words' : type, options));
   });
 }
 

@@ -73,8 +73,11 @@ export function withoutRepeats(items: Int32Array, scratch: Scratch<Int32Array>):
 
 /** Matches texts with every word in its place. Its scores are the phrase's frequencies. */
 export function matchPhrase(words: readonly Word[]): Matcher {
-  const [rarest, ...others] = words.toSorted((a, b) => a.list.texts.length - b.list.texts.length);
-  const lead = matchList(rarest.list);
+  const byRarity = words.toSorted((a, b) => a.list.texts.length - b.list.texts.length);
+  // Stacked synonyms repeat a position, and Lucene counts such repeats for the first word alone.
+  const leader = words[0].tokens.length > 1 ? words[0] : byRarity.find(({ tokens }) => tokens.length === 1)!;
+  const others = byRarity.filter((word) => word !== leader);
+  const lead = matchList(leader.list);
   const [docScratch, entryScratch, textScratch, startScratch, keptScratch] = Array.from(
     { length: 5 },
     () => new Scratch(Int32Array),
@@ -84,13 +87,13 @@ export function matchPhrase(words: readonly Word[]): Matcher {
   function occurrences(docs: Int32Array): Int32Array {
     const candidates = withoutRepeats(lead.select(docs), docScratch);
     if (candidates.length === 0) return NOTHING;
-    const { counts, positions } = rarest.list as Required<List>;
+    const { counts, positions } = leader.list as Required<List>;
     let entries = entryScratch.take(candidates.length);
-    findEntries(rarest.list.texts, candidates, entries);
+    findEntries(leader.list.texts, candidates, entries);
     let count = 0;
     for (let at = 0; at < entries.length; at++) count += counts[entries[at] + 1] - counts[entries[at]];
     const [texts, starts] = [textScratch.take(count), startScratch.take(count)];
-    listStarts(counts, positions, rarest.offset, candidates, entries, texts, starts);
+    listStarts(counts, positions, leader.offset, candidates, entries, texts, starts);
     for (const { list, offset } of others) {
       if (count === 0) break;
       entries = entryScratch.take(count);

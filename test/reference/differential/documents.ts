@@ -1,7 +1,10 @@
 import type { Random } from '../../../engine/api/samples/random.ts';
 
 /** Few and alike, so that phrases, repeats, prefixes and near misses all turn up. */
-export const WORDS = 'the a quick quack brown fox foxes dog dogs run running runs river rivet stone new york ny café 42 3.5 東京 Fox'.split(' ');
+export const WORDS =
+  'the a quick quack brown fox foxes dog dogs run running runs river rivet stone new york ny café 42 3.5 東京 Fox'.split(
+    ' ',
+  );
 export const LABELS = ['red', 'Red', 'green', 'greed', 'blue', 'dark blue', 'fox', '', 'été', '42'];
 export const ADDRESSES = ['10.0.0.1', '10.0.0.200', '10.0.1.7', '192.0.2.9', '2001:db8::1', '2001:db8::ff'];
 
@@ -9,9 +12,14 @@ export const several = <Item>(random: Random, least: number, most: number, make:
   Array.from({ length: random.between(least, most) }, make);
 
 export const word = (random: Random) => WORDS[Math.floor(WORDS.length * random.share() ** 1.5)];
-export const words = (random: Random, least: number, most: number) => several(random, least, most, () => word(random)).join(' ');
-export const moment = (random: Random) => new Date(Date.UTC(2024, 0, random.between(1, 70), random.pick([0, 0, 7, 23]))).toISOString();
-export const place = (random: Random) => ({ lat: random.between(-800, 800) / 10 + 0.013, lon: random.between(-1790, 1790) / 10 + 0.017 });
+export const words = (random: Random, least: number, most: number) =>
+  several(random, least, most, () => word(random)).join(' ');
+export const moment = (random: Random) =>
+  new Date(Date.UTC(2024, 0, random.between(1, 70), random.pick([0, 0, 7, 23]))).toISOString();
+export const place = (random: Random) => ({
+  lat: random.between(-800, 800) / 10 + 0.013,
+  lon: random.between(-1790, 1790) / 10 + 0.017,
+});
 
 const text = (options = {}) => ({ type: 'text', ...options });
 const keyword = (options = {}) => ({ type: 'keyword', ...options });
@@ -72,7 +80,11 @@ const MESSAGES = ['the quick brown fox', 'fox fox dog', 'new york river', ''];
 export const QUESTIONS = 12;
 
 function line(random: Random) {
-  return { name: words(random, 1, 4), units: random.between(0, 9), parts: several(random, 0, 2, () => ({ tag: random.pick(LABELS) })) };
+  return {
+    name: words(random, 1, 4),
+    units: random.between(0, 9),
+    parts: several(random, 0, 2, () => ({ tag: random.pick(LABELS) })),
+  };
 }
 
 /** The document numbered `id`, with its `_id` and `_routing`. The first few are parents of the rest. */

@@ -9,7 +9,10 @@ import { changes } from './writes.ts';
 /** Runs random queries, and gives each difference with the innermost query that shows one. */
 async function differences(round, count: number, options = {}): Promise<string[]> {
   const compare = async (query) => {
-    const difference = differenceOfHits(await round.search({ query, size: 2 * DOCUMENTS, _source: false }), options);
+    const difference = differenceOfHits(
+      await round.search({ query, size: 2 * DOCUMENTS, _source: false }),
+      options,
+    );
     return difference && `${JSON.stringify(query)}: ${difference}`;
   };
   const found = [];
@@ -32,12 +35,16 @@ withOpenSearch('random queries', () => {
   });
 
   // Deleted documents count in scores until a merge drops them, and the two servers merge at different times.
-  test.for(SEEDS)('find the same hits after each batch of random writes (seed %i)', { timeout: 120_000 }, async (seed) => {
-    await using round = await startRound(engine, seed);
-    for (let batch = 0; batch < 4; batch++) {
-      const [ours, theirs] = await round.write(changes(round.random, DOCUMENTS + 30));
-      expect(ours).toEqual(theirs);
-      expect(await differences(round, 15, { scores: false })).toEqual([]);
-    }
-  });
+  test.for(SEEDS)(
+    'find the same hits after each batch of random writes (seed %i)',
+    { timeout: 120_000 },
+    async (seed) => {
+      await using round = await startRound(engine, seed);
+      for (let batch = 0; batch < 4; batch++) {
+        const [ours, theirs] = await round.write(changes(round.random, DOCUMENTS + 30));
+        expect(ours).toEqual(theirs);
+        expect(await differences(round, 15, { scores: false })).toEqual([]);
+      }
+    },
+  );
 });

@@ -12,7 +12,8 @@ async function sendToOpenSearch(method: string, path: string, body?: unknown) {
 
 /** The definition under which OpenSearch 3 scores as Elasticsearch does. */
 function withElasticsearchScores({ settings, mappings }) {
-  const scoreKeywords = (_key, value) => (value?.type === 'keyword' ? { ...value, use_similarity: true } : value);
+  const scoreKeywords = (_key, value) =>
+    value?.type === 'keyword' ? { ...value, use_similarity: true } : value;
   return {
     settings: { ...settings, number_of_replicas: 0, 'index.similarity.default.type': 'LegacyBM25' },
     mappings: JSON.parse(JSON.stringify(mappings, scoreKeywords)),
@@ -23,7 +24,10 @@ function withElasticsearchScores({ settings, mappings }) {
 export async function createTwins(engine, definition) {
   const name = scratchIndex('differential');
   const send = (method: string, path: string, ours?: unknown, theirs = ours) =>
-    Promise.all([engine.send(method, `/${name}${path}`, ours), sendToOpenSearch(method, `/${name}${path}`, theirs)]);
+    Promise.all([
+      engine.send(method, `/${name}${path}`, ours),
+      sendToOpenSearch(method, `/${name}${path}`, theirs),
+    ]);
   const created = await send('PUT', '', definition, withElasticsearchScores(definition));
   if (created.some(({ status }) => status !== 200)) throw new Error(JSON.stringify(created));
   return {
