@@ -17,12 +17,10 @@ export class QueryMaker {
   }
 
   query(depth = 2): object {
-    const makers = this.#random.pick(
-      depth > 0
-        ? [this.#values, this.#texts, this.#texts, this.#compounds, this.#compounds]
-        : [this.#values, this.#texts],
-    );
-    const query = this.#random.pick<() => object>(makers.call(this, depth))();
+    const family = this.#random.oneOf({ values: 2, texts: 3, compounds: depth > 0 ? 3 : 0 });
+    const makers =
+      family === 'values' ? this.#values() : family === 'texts' ? this.#texts() : this.#compounds(depth);
+    const query = this.#random.pick<() => object>(makers)();
     this.made.push(query);
     return query;
   }
