@@ -17,7 +17,7 @@ export function useQueries() {
       (await hits(index, query)).map(({ _id }) => Number(_id)).toSorted((a, b) => a - b),
     scores: async (index: string, query) =>
       Object.fromEntries((await hits(index, query)).map(({ _id, _score }) => [_id, _score])),
-    async refusal(index: string, query) {
+    refusal: async (index: string, query) => {
       const { status, body } = await engine.send('POST', `/${index}/_search`, { query });
       return `${status} ${body.error?.reason}`;
     },

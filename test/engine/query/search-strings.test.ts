@@ -110,7 +110,7 @@ test('minimum_should_match counts the words of a simple search that has one oper
 });
 
 const PIECES = [
-  ...String.raw`+-!(){}[]^"~*?:\/<>=|& .`,
+  ...String.raw`+-!(){}[]^"~*?:\/<>=|& .`.split(''),
   ...'AND ,OR ,NOT , TO ,status:,at:,client:,ages:,place:,message:,_exists_:,_id:,\\u00,5,now,timeout,é,😀,\ud800'.split(
     ',',
   ),

@@ -26,9 +26,9 @@ function distance(a: string[], b: string[], swaps: boolean): number {
   return 1 + Math.min(rest(1, 1), rest(1, 0), rest(0, 1), isSwap ? rest(2, 2) : Infinity);
 }
 
-test('a fuzzy term selects exactly the terms within its edits', () => {
+test('a fuzzy term selects exactly the terms within its edits', async () => {
   const edits = fc.record({ most: fc.nat(2), prefixLength: fc.nat(2), transpositions: fc.boolean() });
-  fc.assert(
+  await fc.assert(
     fc.property(terms, term, edits, (all, wanted, { most, prefixLength, transpositions }) => {
       const kept = Array.from(wanted).slice(0, prefixLength).join('');
       const tail = (text) => Array.from(text.slice(kept.length));
@@ -43,8 +43,8 @@ test('a fuzzy term selects exactly the terms within its edits', () => {
   );
 });
 
-test('a wildcard selects exactly the terms that its regular expression does', () => {
-  fc.assert(
+test('a wildcard selects exactly the terms that its regular expression does', async () => {
+  await fc.assert(
     fc.property(terms, textOf('a', 'é', '😀', '*', '?'), (all, pattern) => {
       const regexp = new RegExp(`^${pattern.replaceAll('*', '.*').replaceAll('?', '.')}$`, 'u');
       expect(selected(wildcardTerms(pattern), all)).toEqual(new Set(all.filter((text) => regexp.test(text))));
