@@ -28,6 +28,17 @@ export interface DatasetField {
   readonly nestedUnder?: string;
 }
 
+/** The answer to `GET /_app/datasets/{name}/disk`, in bytes. */
+export interface DiskUsage {
+  readonly fields: Readonly<Record<string, number>>;
+  /** What `_source` needs beyond the fields' own columns. */
+  readonly source: number;
+  /** Ids, versions and delete marks. */
+  readonly other: number;
+  /** Postings and index-wide ordinals, which are worked out on first use. */
+  readonly derived: number;
+}
+
 /** An item of the list that `GET /_app/samples` returns. `POST /_app/samples/{name}` makes it a `SampleFile`. */
 export interface Sample {
   readonly name: string;

@@ -6,6 +6,7 @@ import { Sidebar } from '../features/datasets/Sidebar.tsx';
 import { Documents } from '../features/documents/Documents.tsx';
 import { Imports } from '../features/import/Imports.tsx';
 import { StartPage } from '../features/import/StartPage.tsx';
+import { Inspector } from '../features/inspector/Inspector.tsx';
 import { Library } from '../features/library/Library.tsx';
 import { useActiveTab } from '../features/tabs/store.ts';
 import { Contained } from '../ui/Contained.tsx';
@@ -27,6 +28,7 @@ export function Frame() {
       <Documents />
       <Library />
       <Clusters />
+      <Inspector />
     </div>
   );
 }

@@ -4,6 +4,7 @@ import { showMatching } from '../features/documents/store.ts';
 import { exchangeCommands } from '../features/exchange/commands.ts';
 import { focusSearch } from '../features/filters/SearchBar.tsx';
 import { importCommands } from '../features/import/commands.ts';
+import { inspectIndex } from '../features/inspector/store.ts';
 import { libraryCommands } from '../features/library/commands.ts';
 import { showPalette } from '../features/palette/Palette.tsx';
 import { requestCommands } from '../features/request/commands.ts';
@@ -22,4 +23,5 @@ export const COMMANDS: readonly Command[] = [
   ...exchangeCommands,
   ...exportCommands,
   ...clusterCommands,
+  inspectIndex,
 ];

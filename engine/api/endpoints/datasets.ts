@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { catalogue } from '../../indices/catalogue.ts';
+import { diskUsage } from '../../indices/disk-usage.ts';
 import type { Mapping } from '../../mapping/mapping.ts';
 import { isContainer, typeOf } from '../../mapping/outline.ts';
 import type { Dataset, DatasetField, DatasetSummary } from '../../protocol/datasets.ts';
@@ -52,6 +53,8 @@ export const datasetEndpoints = {
         }
       }),
   ),
+
+  getDiskUsage: endpoint({}, ({ parts }) => diskUsage(open(parts.name!))),
 
   getDataset: endpoint({}, ({ parts }): Dataset => {
     const index = open(parts.name!);

@@ -6,6 +6,7 @@ import {
   IconFileImport,
   IconPlus,
   IconServer2,
+  IconStack3,
   IconTable,
   IconTrash,
 } from '@tabler/icons-react';
@@ -19,6 +20,7 @@ import { countOf, formatCompact } from '../../ui/numbers.ts';
 import { showClusters } from '../clusters/commands.ts';
 import { TransferItem } from '../clusters/TransferItem.tsx';
 import { showImportReport } from '../import/store.ts';
+import { inspect } from '../inspector/store.ts';
 import { activeTab, selectTab, updateTab } from '../tabs/store.ts';
 import { openDataset, showDataset } from './openDataset.ts';
 import classes from './Sidebar.module.css';
@@ -100,6 +102,9 @@ function DatasetRow({
             onClick={() => showImportReport(name)}
           >
             Import report
+          </Menu.Item>
+          <Menu.Item leftSection={<IconStack3 size={15} />} disabled={isRemote} onClick={() => inspect(name)}>
+            Inside the index
           </Menu.Item>
           <TransferItem dataset={name} />
           <Menu.Divider />

@@ -7,7 +7,7 @@ const LINES_PER_BULK = 10_000;
 const BULKS_IN_FLIGHT = 3;
 
 /** The generated files have no quotes, so a comma always ends a cell. */
-async function* documents(file: string, mapping: object) {
+export async function* documents(file: string, mapping: object) {
   let names: string[] | undefined;
   for await (const line of createInterface({ input: createReadStream(file) })) {
     if (!file.endsWith('.csv')) yield line;
