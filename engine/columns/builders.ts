@@ -28,6 +28,11 @@ export abstract class ColumnBuilder {
     else while (this.length > 0 && this.#rows[this.length - 1] >= row) this.length--;
   }
 
+  /** Whether the last value belongs to `row`. */
+  protected endsIn(row: number): boolean {
+    return this.length > 0 && (this.#rows ? this.#rows[this.length - 1] : this.length - 1) === row;
+  }
+
   /** Notes one more value for `row`, and returns its position. */
   protected place(row: number): number {
     const position = this.length++;
@@ -66,6 +71,11 @@ export class NumberBuilder extends ColumnBuilder {
 
   reserve(length: number): void {
     this.#values = grown(this.#values, length);
+  }
+
+  /** The last value, if it belongs to `row`. */
+  lastOf(row: number): number | undefined {
+    return this.endsIn(row) ? this.#values[this.length - 1] : undefined;
   }
 
   /** See `Column.minors`. */

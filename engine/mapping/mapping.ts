@@ -161,10 +161,9 @@ export class Mapping {
     this.fields.set(field.name, field);
     for (const inner of [...field.multiFields, ...field.parts])
       if (!this.fields.has(inner.name)) this.#register(inner);
-    if (this.#inferred.has(field.name) && isString(field.type)) {
+    if (this.#inferred.has(field.name) && (isString(field.type) || field.type === 'ip')) {
       const name = `${field.name}.keyword`;
-      const whole =
-        field.family === 'keyword' ? field : field.multiFields.find((inner) => inner.name === name);
+      const whole = field.family !== 'text' ? field : field.multiFields.find((inner) => inner.name === name);
       this.#synonyms.set(name, whole ?? this.compile(name, { type: 'keyword' }, field));
     }
   }

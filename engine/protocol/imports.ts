@@ -25,11 +25,15 @@ export interface ImportOptions {
   readonly timeZone?: string;
   /** Leaves out a last row that holds the totals of the others. */
   readonly dropTotals?: boolean;
+  /** Two columns that also become one `geo_point`, the field `PLACE_FIELD`. */
+  readonly place?: { readonly latitude: string; readonly longitude: string };
   /** New names for columns, by their names in the file. */
   readonly rename?: Readonly<Record<string, string>>;
   /** `{"properties": ...}`. Fields that it does not name are inferred. */
   readonly mapping?: JsonObject;
 }
+
+export const PLACE_FIELD = 'geo_location';
 
 /** The body of `POST /_app/preview`. */
 export interface PreviewRequest {

@@ -75,6 +75,14 @@ export class SegmentBuilder {
     this.source.restart(this.rows);
   }
 
+  /** The last number that the document under way has put in a column. */
+  lastNumber(column: string): number | undefined {
+    const known = this.#columns.get(column);
+    return known?.builder instanceof NumberBuilder && known.nestedPath === ''
+      ? known.builder.lastOf(this.rows)
+      : undefined;
+  }
+
   /** Lets go of the bytes of queued terms. */
   settle(): void {
     for (const { builder } of this.#columns.values()) if (builder instanceof TermBuilder) builder.settle();

@@ -22,6 +22,7 @@ const options = z
     dateOrder: z.enum(['dmy', 'mdy']),
     timeZone: z.string(),
     dropTotals: flag(),
+    place: z.strictObject({ latitude: z.string(), longitude: z.string() }),
     rename: z.custom<Record<string, string>>(isRenaming, 'expected an object of new names'),
     mapping: jsonObject(),
   })

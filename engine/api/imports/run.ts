@@ -1,9 +1,10 @@
 import { findDoubts, FLAGS } from '../../ingest/load/doubts.ts';
 import { Ledger, type Input } from '../../ingest/load/ledger.ts';
 import { describeChanges, makeReport } from '../../ingest/load/report.ts';
+import { revisedInputs, withoutIds } from '../../ingest/load/revisions.ts';
 import { cutIntoChunks, load, reloadStale, type Crew } from '../../ingest/load/schedule.ts';
 import { finalOutline, givenOutline, withoutAliases, withoutInferred } from '../../ingest/load/schema.ts';
-import { totalsRow } from '../../ingest/load/totals.ts';
+
 import { EMPTY_OUTLINE } from '../../mapping/outline.ts';
 import { badRequest } from '../../protocol/errors.ts';
 import type { ImportProgress, ImportReport, ImportRequest } from '../../protocol/imports.ts';
@@ -19,8 +20,6 @@ interface Job extends Required<ImportRequest> {
   readonly signal: AbortSignal;
   readonly onProgress: (progress: ImportProgress) => void;
 }
-
-type SkippedLine = ImportReport['skippedLines'][number];
 
 function refuseEmpty({ inputs, loaded, skipped, skippedLines }: Ledger): void {
   if (loaded > 0) return;
@@ -42,16 +41,16 @@ function refuseAmbiguous(ledger: Ledger): void {
   );
 }
 
-/** Reads the inputs and publishes them. If rows of totals turn up and must go, it returns them instead. */
+/** Reads the inputs and publishes them. If they must be read otherwise, it returns them revised instead. */
 async function attempt(
   job: Job,
   inputs: readonly Input[],
-  dropped: SkippedLine[],
+
   destination: Destination,
 ): Promise<ImportReport | Input[]> {
   const { host, mode, options, existing, signal } = job;
   const { settings, outline: before } = existing?.definition ?? { settings: {}, outline: EMPTY_OUTLINE };
-  const given = givenOutline(inputs, mode === 'append' ? before : withoutInferred(before), options.mapping);
+  const given = givenOutline(inputs, mode === 'append' ? before : withoutInferred(before), options);
   const definition = { settings, outline: withoutAliases(given) };
   const ledger = new Ledger(inputs);
   const chunks = cutIntoChunks(inputs, host.readers.size);
@@ -68,25 +67,9 @@ async function attempt(
   refuseEmpty(ledger);
   await reloadStale(ledger, crew);
 
-  const totals =
-    options.dropTotals && dropped.length === 0 ? inputs.map((input) => totalsRow(ledger, input)) : [];
-  if (totals.some(Boolean)) {
-    for (const [at, row] of totals.entries()) {
-      if (row)
-        dropped.push({
-          file: inputs[at].text.name,
-          line: row.line,
-          reason: 'it holds the totals of the other rows',
-        });
-    }
-    return inputs.map(({ text, layout }, at) => ({
-      layout,
-      text: { ...text, bytes: totals[at]?.start ?? text.bytes },
-    }));
-  }
+  const revised = revisedInputs(ledger, options);
+  if (revised) return revised;
   refuseAmbiguous(ledger);
-  ledger.skippedLines.push(...dropped);
-  ledger.skipped += dropped.length;
   const outline = finalOutline(ledger, given);
   const report = makeReport(ledger, options, existing?.definition ? describeChanges(before, outline) : []);
   if (signal.aborted) throw cancellation();
@@ -118,11 +101,14 @@ export async function runImport(
   const job = { ...request, host, existing, signal, onProgress };
   const withDestination =
     mode === 'append' ? liveIndex(host, existing!.index) : newIndex(host, index, mode === 'replace');
-  const dropped: SkippedLine[] = [];
-  let outcome: ImportReport | Input[] = inputs;
+
+  let outcome: ImportReport | Input[] =
+    mode === 'append'
+      ? inputs.map((input) => withoutIds(input, 'an append never replaces a document'))
+      : inputs;
   while (Array.isArray(outcome)) {
     const remaining: Input[] = outcome;
-    outcome = await withDestination((destination) => attempt(job, remaining, dropped, destination));
+    outcome = await withDestination((destination) => attempt(job, remaining, destination));
   }
   return outcome;
 }

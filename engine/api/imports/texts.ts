@@ -33,7 +33,7 @@ export async function openText(
   const { container, encoding, start, bytes } = wrapping;
   if (container === 'parquet' || (!container && encoding === 'utf-8')) {
     return {
-      text: { name, source: file.path, start, bytes },
+      text: { name, source: file.path, start, bytes, isParquet: container === 'parquet' },
       encoding,
       [Symbol.asyncDispose]: async () => {},
     };

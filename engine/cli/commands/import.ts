@@ -33,9 +33,16 @@ export const importCommand = new Command('import')
   .addOption(new Option('--date-order <order>', 'day first or month first').choices(['dmy', 'mdy']))
   .option('--time-zone <zone>', 'the zone of dates that name none, such as Europe/Paris (default: UTC)')
   .option('--drop-totals', 'leave out a last row that holds the totals of the others')
+  .option('--place <lat,lon>', 'two columns that also become the geo_point [geo_location]', parsePlace)
   .option('--rename <old=new>', 'give a column another name; may be repeated', addRename)
   .addHelpText('after', '\nExample:\n  aggscope import sales.csv --index sales --date-order dmy')
   .action(importFiles);
+
+function parsePlace(text: string): ImportOptions['place'] {
+  const [latitude, longitude, ...others] = text.split(',');
+  if (!longitude || others.length > 0) throw new InvalidArgumentError('It must read LATITUDE,LONGITUDE.');
+  return { latitude, longitude };
+}
 
 function addRename(text: string, earlier?: Record<string, string>): Record<string, string> {
   const at = text.lastIndexOf('=');

@@ -2,6 +2,7 @@ import { CLOSE_OBJECT, OPEN_OBJECT } from '../../segment/source-builder.ts';
 import { APART } from '../field-writer.ts';
 import type { FieldSet } from '../fields/field-set.ts';
 import { InferredField } from '../fields/inferred.ts';
+import { pushPlace } from '../fields/place.ts';
 import { CELL } from '../fields/writer.ts';
 import type { Skips } from '../file/records.ts';
 import type { ColumnName } from './header.ts';
@@ -45,7 +46,7 @@ function byColumn(
   };
 }
 
-/** Writes row by row, since a field that was mapped by hand may refuse its row or need a literal. */
+/** Writes row by row, since a field that was mapped by hand may refuse its row or need a literal, and a place needs two cells. */
 function byRow(fields: FieldSet, columns: readonly ColumnName[], skips: Skips): RowWriter {
   const { segment } = fields;
   const { source } = segment;
@@ -71,6 +72,7 @@ function byRow(fields: FieldSet, columns: readonly ColumnName[], skips: Skips): 
         for (let column = 0; column < columns.length; column++, bound += 2) {
           if (bounds[bound + 1] > bounds[bound]) writeCell(column, bytes, bounds[bound], bounds[bound + 1]);
         }
+        pushPlace(fields);
         source.push(CLOSE_OBJECT);
         const rejection = fields.endDocument();
         if (rejection !== undefined) skips.add(line, rejection);
@@ -84,7 +86,7 @@ export function rowWriter(fields: FieldSet, columns: readonly ColumnName[], skip
   const writers = columns.map(({ name, original }) =>
     fields.admission(name) === 'true' ? fields.writer(name, original) : undefined,
   );
-  return writers.every((writer) => writer instanceof InferredField)
+  return !fields.plan.options.place && writers.every((writer) => writer instanceof InferredField)
     ? byColumn(fields, columns, writers)
     : byRow(fields, columns, skips);
 }

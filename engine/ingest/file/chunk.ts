@@ -6,9 +6,9 @@ import { withBudget } from '../../threads/budget.ts';
 import { CsvReader } from '../csv/reader.ts';
 import { FieldSet, type Knowledge } from '../fields/field-set.ts';
 import type { Findings } from '../fields/findings.ts';
-import { guessJsonStart } from '../json/layout.ts';
+import { guessJsonStart, NDJSON } from '../json/layout.ts';
 import { JsonReader } from '../json/reader.ts';
-import type { Layout } from './layout.ts';
+import type { Layout, TextLayout } from './layout.ts';
 import { Skips, type Ending } from './records.ts';
 import type { Text } from './text.ts';
 import { withWindow, type Window } from './window.ts';
@@ -31,6 +31,8 @@ export interface ChunkRequest extends Chunk, Knowledge {
   readonly windowBytes?: number;
 }
 
+type TextRequest = ChunkRequest & { readonly layout: TextLayout };
+
 export interface ChunkField {
   readonly findings: Findings;
   readonly storage: number;
@@ -49,7 +51,7 @@ export interface ChunkResult extends Ending {
 const LEAST_SAMPLE = 8192;
 const ROOM_TO_SPARE = 1.1;
 
-function firstRecord(window: Window, { layout, start, end, exact }: Chunk): number {
+function firstRecord(window: Window, { layout, start, end, exact }: TextRequest): number {
   if (exact) return start;
   return layout.format === 'csv' ? window.lineStartFrom(start) : guessJsonStart(window, layout, start, end);
 }
@@ -57,7 +59,7 @@ function firstRecord(window: Window, { layout, start, end, exact }: Chunk): numb
 /** Undefined when a value overturns the type of those before it. */
 function pass(
   window: Window,
-  { layout, end }: Chunk,
+  { layout, end }: TextRequest,
   start: number,
   fields: FieldSet,
 ): ChunkResult | undefined {
@@ -96,7 +98,7 @@ function pass(
 }
 
 /** Reads a chunk as often as it takes for its values to agree with their types. */
-export function readChunk(request: ChunkRequest): ChunkResult {
+function readText(request: TextRequest): ChunkResult {
   const { text, layout, definition } = request;
   const plan = {
     ...request,
@@ -112,4 +114,11 @@ export function readChunk(request: ChunkRequest): ChunkResult {
     }
   };
   return withWindow(text, read, request.windowBytes);
+}
+
+export async function readChunk(request: ChunkRequest): Promise<ChunkResult> {
+  const { layout, start, end } = request;
+  if (layout.format !== 'parquet') return readText({ ...request, layout });
+  const text = await (await import('../parquet/rows.ts')).parquetAsJson(request.text, start, end);
+  return { ...readText({ ...request, text, layout: NDJSON, start: 0, end: text.bytes }), start, next: end };
 }

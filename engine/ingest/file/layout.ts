@@ -2,13 +2,17 @@ import { badRequest } from '../../protocol/errors.ts';
 import type { ImportOptions } from '../../protocol/imports.ts';
 import { sniffCsv, type CsvLayout } from '../csv/layout.ts';
 import { looksLikeJson, sniffJson, type JsonLayout } from '../json/layout.ts';
+import type { ParquetLayout } from '../parquet/rows.ts';
 import { notInEncoding, type Text } from './text.ts';
 import { withWindow } from './window.ts';
 
-export type Layout = CsvLayout | JsonLayout;
+export type TextLayout = CsvLayout | JsonLayout;
+export type Layout = TextLayout | ParquetLayout;
 
 /** Works out from the top of a text how its records are written. */
-export function sniff(text: Text, options: ImportOptions): Layout {
+export async function sniff(text: Text, options: ImportOptions): Promise<Layout> {
+  if (text.isParquet || options.format === 'parquet')
+    return (await import('../parquet/rows.ts')).sniffParquet(text);
   return withWindow(text, (window) => {
     window.load(text.start, 4096);
     if (window.length === 0) throw badRequest(`${text.name} is empty, so there is nothing to import`);

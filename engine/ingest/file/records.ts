@@ -33,6 +33,8 @@ export interface Ending {
   readonly lastRow?: LastRow;
   /** The paths at which an array held several objects. */
   readonly objectLists?: ReadonlySet<string>;
+  /** One for each document that brought its own id. */
+  readonly idHashes?: Float64Array;
 }
 
 /** Reads the records that start in one range of a text, in one pass. Lines count from 1 at its start. */

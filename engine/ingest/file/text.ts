@@ -10,6 +10,8 @@ export interface Text {
   readonly start: number;
   /** Where it ends. What lies beyond is never read. */
   readonly bytes: number;
+  /** Set for the one kind of file that is no text, and yet is read where it is. */
+  readonly isParquet?: boolean;
 }
 
 export const ENCODING_EXCEPTION = 'encoding_exception';

@@ -12,7 +12,21 @@ export interface JsonLayout extends Body {
   /** Unless `lines`: the bytes, as Latin-1, around the brace that opens a record, which are likely nowhere else. */
   readonly boundary: string;
   readonly envelope: Envelope | undefined;
+  /** Whether the documents take the `_id` that their envelopes give them. */
+  readonly keepsIds: boolean;
 }
+
+export const NDJSON: JsonLayout = {
+  format: 'json',
+  lines: true,
+  wrapped: false,
+  boundary: '',
+  envelope: undefined,
+  keepsIds: false,
+  start: 0,
+  line: 1,
+  notes: [],
+};
 
 const HEAD_BYTES = 2 ** 20;
 const OPENS_JSON = /^\s*(\{\s*["}]|\[\s*(\{\s*["}]|\]\s*$))/;
@@ -105,6 +119,7 @@ export function sniffJson(window: Window): JsonLayout {
     wrapped: wrapper !== undefined,
     boundary: boundaryAfter(body.slice(record.length, record.length + 1000)),
     envelope,
+    keepsIds: envelope === 'hit' || envelope === 'action',
     start: window.text.start + start,
     line: head.slice(0, start).split(/\r\n?|\n/).length,
     notes: wrapper && !envelope ? [rest] : [],

@@ -32,7 +32,7 @@ export class JsonReader implements RecordReader {
     this.#skips = skips;
     this.#end = end;
     this.#scanner = new JsonScanner(layout.lines);
-    this.#writer = new RecordWriter(fields, this.#scanner, layout.envelope);
+    this.#writer = new RecordWriter(fields, this.#scanner, layout);
     fields.lineOf = () => this.#line;
   }
 
@@ -62,7 +62,12 @@ export class JsonReader implements RecordReader {
   }
 
   finish(): Ending {
-    return { next: this.position, lines: this.#line - 1, objectLists: this.#writer.documents.objectLists };
+    return {
+      next: this.position,
+      lines: this.#line - 1,
+      objectLists: this.#writer.documents.objectLists,
+      idHashes: Float64Array.from(this.#writer.idHashes),
+    };
   }
 
   #advance(): void {

@@ -11,6 +11,7 @@ import {
 import { ALTERED, APART } from '../field-writer.ts';
 import type { FieldSet } from '../fields/field-set.ts';
 import type { MappedField } from '../fields/mapped.ts';
+import { pushPlace } from '../fields/place.ts';
 import { STRING, type FieldWriter } from '../fields/writer.ts';
 import type { Member } from './members.ts';
 import type { JsonScanner } from './scanner.ts';
@@ -61,6 +62,7 @@ export class TapeWriter {
       source.push(target.keyPiece);
       this.#value(next, target, row);
     }
+    if (parent === undefined) pushPlace(this.#fields);
     source.push(CLOSE_OBJECT);
   }
 

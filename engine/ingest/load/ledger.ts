@@ -19,6 +19,8 @@ import {
 export interface Input {
   readonly text: Text;
   readonly layout: Layout;
+  /** The line of a last row of totals, which `text` now ends before. */
+  readonly totalsLine?: number;
 }
 
 export interface LedgerField extends Findings {
@@ -46,6 +48,7 @@ export class Ledger {
   readonly entries: Entry[] = [];
   readonly objectLists = new Set<string>();
   readonly skippedLines: { file: string; line: number; reason: string }[] = [];
+  readonly idHashes: Float64Array[] = [];
   loaded = 0;
   skipped = 0;
   #line = 0;
@@ -70,6 +73,7 @@ export class Ledger {
       known.readings &= findings.readings;
     }
     for (const path of result.objectLists ?? []) this.objectLists.add(path);
+    if (result.idHashes) this.idHashes.push(result.idHashes);
     const listed = result.skips.listed.toSorted((a, b) => a.line - b.line);
     for (const { line, reason } of listed.slice(0, MOST_LISTED - this.skippedLines.length)) {
       this.skippedLines.push({ file: text.name, line: line + linesBefore, reason });

@@ -1,3 +1,4 @@
+import type { Column } from '../../columns/column.ts';
 import { columnFromBytes, dictionaryFromBytes } from '../../columns/stored.ts';
 import type { Mapping } from '../../mapping/mapping.ts';
 import { EMPTY_OUTLINE, isContainer, typeOf } from '../../mapping/outline.ts';
@@ -19,16 +20,23 @@ import { finalOutline, givenOutline, withoutAliases } from './schema.ts';
 import { totalsRow } from './totals.ts';
 
 /** A preview goes by the records that start within this much of a file. */
-export const PREVIEW_BYTES = 2 ** 20;
+const PREVIEW_BYTES = 2 ** 20;
+const PREVIEW_PARQUET_ROWS = 2000;
 const PREVIEW_ROWS = 50;
 
-function firstDocuments({ rows, blobs }: BuiltSegment, mapping: Mapping): JsonObject[] {
+/** The first `most` documents of a segment that is not stored yet. */
+export function documentsOf({ rows, blobs }: BuiltSegment, mapping: Mapping, most: number): JsonObject[] {
+  const columns = new Map<string, Column | undefined>();
   const source = new SourceReader({
     index: { mapping },
-    stored: (name) => (blobs.has(codesBlob(name)) ? columnFromBytes(blobs.get(codesBlob(name))!) : undefined),
+    stored(name) {
+      const bytes = blobs.get(codesBlob(name));
+      if (!columns.has(name)) columns.set(name, bytes && columnFromBytes(bytes));
+      return columns.get(name);
+    },
     storedDictionary: (name) => dictionaryFromBytes(blobs.get(dictionaryBlob(name))!),
   });
-  return Array.from({ length: Math.min(rows, PREVIEW_ROWS) }, (_, row) => source.read(row) ?? {});
+  return Array.from({ length: Math.min(rows, most) }, (_, row) => source.read(row) ?? {});
 }
 
 function workedOut(ledger: Ledger): ImportOptions {
@@ -48,17 +56,20 @@ function workedOut(ledger: Ledger): ImportOptions {
 
 async function previewInput(input: Input, options: ImportOptions): Promise<Preview> {
   const { text, layout } = input;
-  const given = givenOutline([input], EMPTY_OUTLINE, options.mapping);
+  const given = givenOutline([input], EMPTY_OUTLINE, options);
   const definition = { settings: {}, outline: withoutAliases(given) };
   const ledger = new Ledger([input]);
   const segments: BuiltSegment[] = [];
   const crew: Crew = {
     threads: 1,
-    read: async (chunk, knowledge) => readChunk({ ...chunk, ...knowledge, options, definition }),
+    read: (chunk, knowledge) => readChunk({ ...chunk, ...knowledge, options, definition }),
     put: async (position, segment) => void (segments[position] = segment),
     advance() {},
   };
-  const end = layout.start + PREVIEW_BYTES;
+  const end =
+    layout.format === 'parquet'
+      ? Math.min(layout.ends[0], PREVIEW_PARQUET_ROWS)
+      : layout.start + PREVIEW_BYTES;
   await load(ledger, [{ text, layout, start: layout.start, end, exact: true }], crew);
   await reloadStale(ledger, crew);
   const totals = end >= text.bytes ? totalsRow(ledger, input) : undefined;
@@ -73,8 +84,8 @@ async function previewInput(input: Input, options: ImportOptions): Promise<Previ
       original: ledger.fields.get(name)?.original ?? name,
       type: typeOf(field),
     }));
-  const rows = firstDocuments(segments[0], compileDefinition({ settings: {}, outline }));
-  const offers = findOffers({ ledger, columns, rows, totals, options });
+  const rows = documentsOf(segments[0], compileDefinition({ settings: {}, outline }), PREVIEW_ROWS);
+  const offers = findOffers(ledger, columns, totals);
   return {
     options: { ...workedOut(ledger), ...options },
     columns,
@@ -85,5 +96,5 @@ async function previewInput(input: Input, options: ImportOptions): Promise<Previ
 }
 
 /** Imports the top of a text into memory, by the same steps as the whole. */
-export const preview = (text: Text, options: ImportOptions) =>
-  previewInput({ text, layout: sniff(text, options) }, options);
+export const preview = async (text: Text, options: ImportOptions) =>
+  previewInput({ text, layout: await sniff(text, options) }, options);

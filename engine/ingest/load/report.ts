@@ -1,5 +1,10 @@
 import { isContainer, typeOf, type Outline } from '../../mapping/outline.ts';
-import type { ImportOptions, ImportReport, WidenedColumn } from '../../protocol/imports.ts';
+import {
+  PLACE_FIELD,
+  type ImportOptions,
+  type ImportReport,
+  type WidenedColumn,
+} from '../../protocol/imports.ts';
 import { isTyped } from '../fields/findings.ts';
 import { FAMILIES, typeFor } from '../values/readings.ts';
 import { findDoubts } from './doubts.ts';
@@ -19,12 +24,15 @@ function wideningOf(name: string, field: LedgerField): WidenedColumn[] {
   return [{ field: name, from, value, file, line }];
 }
 
-function* fieldNotes(ledger: Ledger, { rename = {} }: ImportOptions): Generator<string> {
+function* fieldNotes(ledger: Ledger, { rename = {}, place }: ImportOptions): Generator<string> {
   for (const [name, field] of ledger.fields) {
     if (field.ignored > 0)
       yield `[${name}]: ${field.ignored.toLocaleString('en')} of its values did not fit, and are kept only in _source.`;
     if (field.unit && isTyped(field))
       yield `[${name}]: the sign ${field.unit.sign} was left off its numbers, as in [${field.unit.value}].`;
+  }
+  if (place && !ledger.fields.has(PLACE_FIELD)) {
+    yield `No row has numbers in both [${place.latitude}] and [${place.longitude}], so none has a place.`;
   }
   const originals = new Set(ledger.fields.values().map(({ original }) => original));
   const isThere = (name: string) =>
@@ -68,7 +76,11 @@ export function describeChanges(before: Outline, after: Outline): string[] {
 }
 
 export function makeReport(ledger: Ledger, options: ImportOptions, notes: readonly string[]): ImportReport {
-  const { inputs, loaded, skipped, skippedLines } = ledger;
+  const { inputs, loaded } = ledger;
+  const totals = inputs.flatMap(({ text, totalsLine: line }) =>
+    line ? [{ file: text.name, line, reason: 'it holds the totals of the other rows' }] : [],
+  );
+  const [skipped, skippedLines] = [ledger.skipped + totals.length, [...ledger.skippedLines, ...totals]];
   return {
     files: inputs.map(({ text }) => text.name),
     read: loaded + skipped,

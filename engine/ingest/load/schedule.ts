@@ -24,7 +24,16 @@ export function cutIntoChunks(
 ): Chunk[] {
   const total = inputs.reduce((sum, { text, layout }) => sum + text.bytes - layout.start, 0);
   const size = Math.max(least, total / (threads * Math.ceil(total / most / threads)) || 0);
-  return inputs.flatMap(({ text, layout }) => {
+  return inputs.flatMap(({ text, layout }): Chunk[] => {
+    if (layout.format === 'parquet') {
+      return layout.ends.map((end, at) => ({
+        text,
+        layout,
+        start: layout.ends[at - 1] ?? 0,
+        end,
+        exact: true,
+      }));
+    }
     const length = text.bytes - layout.start;
     const count = Math.max(1, Math.round(length / size));
     const edge = (at: number) => layout.start + Math.floor((length * at) / count);

@@ -1,6 +1,8 @@
 import { DEFAULT_DATE_FORMAT } from '../../mapping/dates/format.ts';
 import { outlineOf, type Outline } from '../../mapping/outline.ts';
-import type { JsonObject } from '../../protocol/json.ts';
+import { badRequest } from '../../protocol/errors.ts';
+import { PLACE_FIELD, type ImportOptions } from '../../protocol/imports.ts';
+import { getOwn, type JsonObject } from '../../protocol/json.ts';
 import { modernizeMapping } from '../../protocol/legacy/mapping.ts';
 import { checkLimit, LIMITS } from '../../protocol/limits.ts';
 import { isTyped, wayOf, type Findings } from '../fields/findings.ts';
@@ -8,12 +10,28 @@ import { FEATURE_FIELDS } from '../json/envelopes.ts';
 import { MONTH_FIRST, typeFor } from '../values/readings.ts';
 import type { Input, Ledger } from './ledger.ts';
 
+function fieldsOfFormat({ layout }: Input, { rename = {} }: ImportOptions): Outline['fields'] {
+  if (layout.format === 'parquet')
+    return layout.fractional.map((name) => [getOwn(rename, name) ?? name, { type: 'double' }]);
+  return layout.format === 'json' && layout.envelope === 'feature' ? FEATURE_FIELDS : [];
+}
+
 /** The fields that are settled before the files are read: by their format, by the index, and last by the user. */
-export function givenOutline(inputs: readonly Input[], kept: Outline, mapping: JsonObject = {}): Outline {
+export function givenOutline(inputs: readonly Input[], kept: Outline, options: ImportOptions): Outline {
+  const { mapping = {}, place } = options;
   // `GET /{index}` and index templates hold a mapping under this key.
   const own = outlineOf(modernizeMapping((mapping.mappings as JsonObject | undefined) ?? mapping).value);
-  const hasFeatures = inputs.some(({ layout }) => layout.format === 'json' && layout.envelope === 'feature');
-  const fields = new Map([...(hasFeatures ? FEATURE_FIELDS : []), ...kept.fields, ...own.fields]);
+  if (own.root.dynamic_templates)
+    throw badRequest('an import infers fields itself, and cannot follow [dynamic_templates]', [
+      'options',
+      'mapping',
+    ]);
+  const fields = new Map<string, JsonObject>([
+    ...inputs.flatMap((input) => fieldsOfFormat(input, options)),
+    ...(place ? [[PLACE_FIELD, { type: 'geo_point', ignore_malformed: true }] as const] : []),
+    ...kept.fields,
+    ...own.fields,
+  ]);
   const named = new Set(own.fields.map(([path]) => path));
   return {
     root: { ...kept.root, ...own.root },

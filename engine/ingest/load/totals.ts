@@ -10,8 +10,7 @@ const LABEL =
 /** A spreadsheet adds up what it holds, and saves what it shows, which is rounded. */
 const ROUNDING = 0.002;
 
-export const looksLabelled = ({ cells }: LastRow) =>
-  cells.some((cell) => cell.length < 40 && LABEL.test(cell));
+const looksLabelled = ({ cells }: LastRow) => cells.some((cell) => cell.length < 40 && LABEL.test(cell));
 
 /** The input's last row, if its numbers are the sums of those above it. */
 export function totalsRow(ledger: Ledger, { layout }: Input): LastRow | undefined {
