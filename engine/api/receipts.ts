@@ -3,7 +3,7 @@ import type { IndexChange } from '../indices/change.ts';
 import type { Committed } from '../indices/commit.ts';
 import { PRIMARY_TERM } from '../indices/draft.ts';
 import type { ErrorBody } from '../protocol/errors.ts';
-import type { JsonObject } from '../protocol/json.ts';
+import { parseJson, type JsonObject } from '../protocol/json.ts';
 import { generatedId } from '../segment/identity.ts';
 
 const STATUSES = { created: 201, updated: 200, deleted: 200, noop: 200, not_found: 404 };
@@ -32,25 +32,28 @@ export function answerOf(receipt: Receipt, nth: number, settled: Settled): JsonO
   if ('failure' in receipt || 'failure' in fate) {
     const { status, error } = failureOf(receipt, settled)!;
     const cause = { type: error.type, reason: error.reason, index: receipt.index };
-    return { _index: receipt.index, _id: receipt.id ?? null, status, error: cause };
+    return { _index: receipt.index, _id: receipt.ids.at(nth) ?? null, status, error: cause };
   }
-  const { index, id, change, shard, version, result } = receipt;
+  const { index, ids, change, shard, version, result } = receipt;
   const seqNo = receipt.seqNo + nth + (shard === undefined ? 0 : fate.firstSeqNos.get(shard)!);
   return {
     _index: index,
-    _id: id ?? generatedId(settled.changes[change].index.uuid, seqNo),
+    _id: ids.at(nth) ?? generatedId(settled.changes[change].index.uuid, seqNo),
     _version: version,
     result,
     forced_refresh: (settled.refreshed && result !== 'noop') || undefined,
     _shards: result === 'noop' ? NO_COPY : ONE_COPY,
     _seq_no: seqNo,
     _primary_term: PRIMARY_TERM,
-    get: receipt.source && {
-      _seq_no: seqNo,
-      _primary_term: PRIMARY_TERM,
-      found: true,
-      _source: receipt.source,
-    },
+    get:
+      receipt.source === undefined
+        ? undefined
+        : {
+            _seq_no: seqNo,
+            _primary_term: PRIMARY_TERM,
+            found: true,
+            _source: parseJson(receipt.source),
+          },
     status: STATUSES[result],
   };
 }
@@ -58,8 +61,8 @@ export function answerOf(receipt: Receipt, nth: number, settled: Settled): JsonO
 export function bulkAnswer(settled: Settled, took: number): object {
   const items: object[] = [];
   for (const receipt of settled.receipts) {
-    const count = 'count' in receipt ? receipt.count : 1;
-    for (let nth = 0; nth < count; nth++) items.push({ [receipt.action]: answerOf(receipt, nth, settled) });
+    for (let nth = 0; nth < receipt.count; nth++)
+      items.push({ [receipt.action]: answerOf(receipt, nth, settled) });
   }
   return { errors: settled.receipts.some((receipt) => failureOf(receipt, settled)), took, items };
 }

@@ -1,6 +1,7 @@
 import type { ListedIndex } from '../indices/catalogue.ts';
 import type { Garbage } from '../indices/garbage.ts';
-import type { MergeGoal } from '../segment/merge-policy.ts';
+import type { MergeOccasion } from '../indices/merges.ts';
+
 import type { Pool } from '../threads/pool.ts';
 import { LONGEST_TIMER, Pins } from './pins.ts';
 import { withStaging } from './staging.ts';
@@ -50,14 +51,14 @@ export class Upkeep {
     this.#sweepSoon(tended);
     if (!tended.mergeQueued) {
       tended.mergeQueued = true;
-      void this.#queueMerges(tended, undefined).catch(() => {});
+      void this.#queueMerges(tended, 'write').catch(() => {});
     }
   }
 
   /** Merges down to `most` segments for each shard, or as the policy says, and frees the space before it resolves. */
   async forceMerge(index: ListedIndex, most: number | undefined): Promise<void> {
     const before = await this.#pools.writer.run('nextSegmentOf', index);
-    await this.#queueMerges(this.#tend(index), most === undefined ? undefined : { most, before });
+    await this.#queueMerges(this.#tend(index), most === undefined ? 'pause' : { most, before });
     await this.#pools.writer.run('refreshIndex', index);
     await this.#sweepNow(index);
   }
@@ -98,19 +99,18 @@ export class Upkeep {
     return tended;
   }
 
-  #queueMerges(tended: Tended, forced: MergeGoal['forced']): Promise<void> {
+  #queueMerges(tended: Tended, occasion: MergeOccasion): Promise<void> {
     const done = tended.merges.then(async () => {
       tended.mergeQueued = false;
-      this.#sweepSoon(tended);
-      while (!this.#closed && (await this.#mergeOnce(tended.index, forced))) tended.busy = true;
+      while (!this.#closed && (await this.#mergeOnce(tended.index, occasion))) tended.busy = true;
     });
     tended.merges = done.catch(() => this.#pools.writer.run('endMerge', tended.index)).catch(() => {});
     return done;
   }
 
-  async #mergeOnce(index: ListedIndex, forced: MergeGoal['forced']): Promise<boolean> {
+  async #mergeOnce(index: ListedIndex, occasion: MergeOccasion): Promise<boolean> {
     const { writer, merger } = this.#pools;
-    const sources = await writer.run('planMerge', { index, forced });
+    const sources = await writer.run('planMerge', { index, occasion });
     if (!sources) return false;
     await this.pins.during([sources], async () => {
       const segment = await merger.run('mergeSegments', sources);
@@ -137,6 +137,7 @@ export class Upkeep {
     tended.garbage = garbage;
     if (busy || garbage.length > 0) return this.#sweepSoon(tended);
     this.#sweepSoon(tended, dueAt - Date.now());
+    await this.#queueMerges(tended, 'pause');
     while (!tended.busy && (await writer.run('shrinkIndex', index)));
     if (!tended.busy) await writer.run('restIndex', index);
   }

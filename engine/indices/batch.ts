@@ -1,7 +1,9 @@
 import { filterSource } from '../hits/source-filter.ts';
 import type { Action, ActionOptions, BulkItem } from '../ingest/bulk.ts';
+import { notAnObject } from '../ingest/document-tape.ts';
+import { decodeText, type SourceText } from '../ingest/source-text.ts';
 import { badRequest, EngineError, type ErrorBody } from '../protocol/errors.ts';
-import { isJsonObject, parseJson, type JsonObject } from '../protocol/json.ts';
+import { isJsonObject, parseJson, stringifyJson } from '../protocol/json.ts';
 import { markWrittenDecimals } from '../script/written-decimals.ts';
 import { SNAPSHOT_LOST } from '../segment/snapshot.ts';
 import { checkpoint } from '../threads/cancel.ts';
@@ -9,22 +11,26 @@ import { catalogue } from './catalogue.ts';
 import type { IndexChange } from './change.ts';
 import { IndexDraft, type Written } from './draft.ts';
 import { createIndexIfMissing } from './lifecycle.ts';
-import { applyUpdate, parseUpdate } from './update.ts';
+import { applyUpdate, parseUpdate, type Update } from './update.ts';
 
-/** What became of one write, or of `count` in a row that each created a document with a generated id. */
-export type Receipt = { readonly action: Action; readonly index: string; readonly id?: string } & (
-  | (Written & { readonly change: number; count: number })
-  | { readonly failure: ErrorBody }
+/** Writes in a row that fared alike, with consecutive sequence numbers. `ids` is empty if they are generated. */
+interface Successes extends Omit<Written, 'id'> {
+  /** Its place among the batch's changes. */
+  readonly change: number;
+  count: number;
+  readonly ids: string[];
+}
+
+export type Receipt = { readonly action: Action; readonly index: string } & (
+  | Successes
+  | { readonly failure: ErrorBody; readonly ids: string[]; readonly count: 1 }
 );
 
-export function parseSource(text: string): JsonObject {
-  const source = parseJson(text);
-  if (isJsonObject(source)) return source;
-  throw badRequest(
-    `a document must be a JSON object, got ${text.slice(0, 80)}`,
-    [],
-    'document_parsing_exception',
-  );
+function readUpdate(body: SourceText): Update {
+  const text = decodeText(body);
+  const json = parseJson(text);
+  if (!isJsonObject(json)) throw notAnObject(body);
+  return parseUpdate(markWrittenDecimals(json, text));
 }
 
 function requireId({ _id }: ActionOptions): string {
@@ -35,11 +41,11 @@ function requireId({ _id }: ActionOptions): string {
 function write(draft: IndexDraft, { action, body, garbled }: BulkItem, options: ActionOptions): Written {
   if (garbled) throw badRequest('the document is not UTF-8', [], 'document_parsing_exception');
   if (action === 'delete') return draft.delete(requireId(options), options);
-  if (action !== 'update') return draft.put(parseSource(body), options, action === 'create', body);
-  const update = parseUpdate(markWrittenDecimals(parseSource(body), body));
-  const { written, source } = applyUpdate(draft, update, { ...options, _id: requireId(options) }, body);
+  if (action !== 'update') return draft.put(body, options, action === 'create');
+  const update = readUpdate(body);
+  const { written, source } = applyUpdate(draft, update, { ...options, _id: requireId(options) });
   const filter = update._source ?? options._source;
-  return filter && source ? { ...written, source: filterSource(source, filter) } : written;
+  return filter && source ? { ...written, source: stringifyJson(filterSource(source, filter)) } : written;
 }
 
 /** Faults of the whole request, not of one write. */
@@ -55,7 +61,9 @@ interface Target {
 
 /** Writes to any indices, worked out in order. Each fails alone. */
 export class Batch {
-  readonly receipts: Receipt[] = [];
+  readonly #receipts: Receipt[] = [];
+  /** The last receipt, unless that is a failure. */
+  #run?: Receipt & Successes;
   readonly #defaults: ActionOptions;
   readonly #drafts: IndexDraft[] = [];
   readonly #targets = new Map<string, Target>();
@@ -97,20 +105,47 @@ export class Batch {
       );
     } catch (error) {
       if (!(error instanceof EngineError) || FATAL.includes(error.type)) throw error;
-      this.receipts.push({ action, index, id: options._id, failure: error.toBody() });
+      this.#run = undefined;
+      this.#receipts.push({
+        action,
+        index,
+        ids: options._id === undefined ? [] : [options._id],
+        count: 1,
+        failure: error.toBody(),
+      });
     }
     checkpoint();
   }
 
-  finish(): IndexChange[] {
-    return this.#drafts.map((draft) => draft.finish());
+  /** The receipts are JSON, which crosses threads several times faster than thousands of objects do. */
+  finish(): { changes: IndexChange[]; receipts: string } {
+    return { changes: this.#drafts.map((draft) => draft.finish()), receipts: JSON.stringify(this.#receipts) };
   }
 
   #note(action: Action, index: string, change: number, written: Written): void {
-    const last = written.id === undefined ? this.receipts.at(-1) : undefined;
-    const continues = last && 'count' in last && last.id === undefined && last.action === action;
-    if (continues && last.change === change && last.shard === written.shard) last.count++;
-    else this.receipts.push({ action, index, change, count: 1, ...written });
+    const { id, result, version, seqNo, shard, source } = written;
+    let run = this.#run;
+    const isAlike =
+      run?.action === action &&
+      run.change === change &&
+      run.shard === shard &&
+      run.result === result &&
+      run.version === version;
+    if (
+      !run ||
+      !isAlike ||
+      run.seqNo + run.count !== seqNo ||
+      (run.ids.length === 0) !== (id === undefined) ||
+      source ||
+      run.source
+    ) {
+      this.#receipts.push(
+        (run = this.#run =
+          { action, index, change, result, version, seqNo, shard, source, count: 0, ids: [] }),
+      );
+    }
+    run.count++;
+    if (id !== undefined) run.ids.push(id);
   }
 
   #open(name: string, creates: boolean): Target {

@@ -1,5 +1,6 @@
 import { filterSource, type SourceFilter } from '../hits/source-filter.ts';
 import type { ActionOptions } from '../ingest/bulk.ts';
+import { textOfJson } from '../ingest/source-text.ts';
 import { badRequest } from '../protocol/errors.ts';
 import type { Json, JsonObject } from '../protocol/json.ts';
 import { LIMITS } from '../protocol/limits.ts';
@@ -154,7 +155,10 @@ export function treat(
     const written = source;
     if (op === 'noop') noops++;
     else if (op === 'delete') batch.run(op, options, (draft, own) => draft.delete(own._id!, own));
-    else batch.run(op, options, (draft, own) => draft.put(written, own, destination?.op_type === 'create'));
+    else
+      batch.run(op, options, (draft, own) =>
+        draft.put(textOfJson(written), own, destination?.op_type === 'create'),
+      );
   }
   return { batch, noops };
 }

@@ -1,5 +1,6 @@
 import type { ActionOptions } from '../ingest/bulk.ts';
 import { DocumentWriter } from '../ingest/document.ts';
+import { parseText, type SourceText } from '../ingest/source-text.ts';
 import { GrowingMapping } from '../mapping/growing.ts';
 import { badRequest, EngineError } from '../protocol/errors.ts';
 import type { JsonObject } from '../protocol/json.ts';
@@ -15,7 +16,6 @@ import { liveWithout } from './writable.ts';
 
 export const PRIMARY_TERM = 1;
 const LONGEST_ID = 512;
-const METADATA_FIELDS = ['_id', '_index', '_routing', '_version', '_seq_no', '_source'];
 
 /** What one write did. Its sequence number counts from its shard's first, unless it has no `shard`. */
 export interface Written {
@@ -25,8 +25,8 @@ export interface Written {
   readonly version: number;
   readonly seqNo: number;
   readonly shard?: number;
-  /** The source after an update, if the request asked for it. */
-  readonly source?: JsonObject;
+  /** The source after an update, as JSON, if the request asked for it. */
+  readonly source?: string;
 }
 
 /** The latest write to an id: in the index, or earlier in the batch. */
@@ -116,10 +116,11 @@ export class IndexDraft {
   readonly #shards = new Map<number, ShardDraft>();
   readonly #deletions = new Map<string, Deletion>();
   readonly #tombstoneMinutes: readonly TombstoneMinute[];
-  readonly #reserved: readonly string[];
+
   /** A parent in a join stores its own id, which therefore cannot wait for the commit. */
   readonly #needsIds: boolean;
-  #unrouted: number;
+  /** Stands in for generated ids, so that a batch's documents without ids stay together in one shard. */
+  readonly #anyId = crypto.randomUUID();
 
   constructor(listed: ListedIndex) {
     this.index = new RealtimeIndex(listed);
@@ -135,9 +136,7 @@ export class IndexDraft {
       );
     this.#mapping = new GrowingMapping(reader.mapping);
     this.#tombstoneMinutes = keptTombstones(manifest);
-    this.#reserved = METADATA_FIELDS.filter((name) => !reader.mapping.fields.has(name));
     this.#needsIds = reader.mapping.fields.values().some(({ type }) => type === 'join');
-    this.#unrouted = manifest.nextSeqNo;
   }
 
   latest(id: string, routing: string | undefined): Latest {
@@ -159,19 +158,10 @@ export class IndexDraft {
     return { version: versionOf(segment, row), document };
   }
 
-  /** `text` is the source as it was written, if it was. */
-  put(source: JsonObject, options: ActionOptions, onlyNew: boolean, text?: string): Written {
+  put(source: SourceText, options: ActionOptions, onlyNew: boolean): Written {
     const { _id: id = this.#needsIds ? crypto.randomUUID() : undefined, routing } = options;
-    for (const name of this.#reserved) {
-      if (source[name] === undefined) continue;
-      throw badRequest(
-        `[${name}] is a metadata field, and cannot stand inside a document`,
-        [],
-        'document_parsing_exception',
-      );
-    }
     if (id !== undefined) this.#checkId(id);
-    const shard = this.index.shardOf(id ?? String(this.#unrouted++), routing);
+    const shard = this.index.shardOf(id ?? this.#anyId, routing);
     const latest = id === undefined ? NEVER_WRITTEN : this.latest(id, routing);
     if (onlyNew && latest.document)
       throw conflict(id!, `document already exists (current version [${latest.version}])`);
@@ -179,14 +169,14 @@ export class IndexDraft {
 
     const draft = this.#shard(shard);
     const { rows: row } = draft.builder;
-    draft.writer.write(source, { id, routing, text });
+    draft.writer.write(source, id, routing);
     const seqNo = draft.writes++;
     if (seqNo !== row) draft.builder.numbers(SEQ_NO).add(row, seqNo);
     if (version !== 1) draft.builder.numbers(VERSION).add(row, version);
     if (id !== undefined) {
       draft.supersede(id, latest, {
         version,
-        document: { seqNo, row, routing: () => routing, source: () => source },
+        document: { seqNo, row, routing: () => routing, source: () => parseText(source) as JsonObject },
       });
     }
     return { result: latest.document ? 'updated' : 'created', id, version, seqNo, shard };

@@ -12,6 +12,8 @@ import type { StagedSegment } from './staging.ts';
 import { liveWithout, writable, type WritableIndex } from './writable.ts';
 
 const SEGMENTS_PER_TIER = 10;
+/** While writes keep coming, this many times more segments may wait, so that each row is rewritten less often. */
+const PATIENCE = 5;
 /** The writer itself merges what takes it a few milliseconds. */
 const SMALL = { rows: 500, widest: 2 ** 18 };
 
@@ -65,6 +67,9 @@ export function mergeSmall(index: WritableIndex, manifest: Manifest): void {
   });
 }
 
+/** Why merges are looked for: a write, a pause in the writes, or `_forcemerge`. */
+export type MergeOccasion = 'write' | 'pause' | NonNullable<MergeGoal['forced']>;
+
 /** The writer's part in a merge that another thread makes. */
 export const mergeTasks = {
   nextSegmentOf: (index: ListedIndex) => writable(index).manifest.nextSegment,
@@ -72,14 +77,20 @@ export const mergeTasks = {
   /** The segments to merge next, as a snapshot of their own. */
   planMerge({
     index: listed,
-    forced,
+    occasion,
   }: {
     index: ListedIndex;
-    forced: MergeGoal['forced'];
+    occasion: MergeOccasion;
   }): IndexSnapshot | undefined {
     const index = writable(listed, 0);
     const reader = index.reader();
-    const segments = chooseMerge(reader.snapshot.segments, { ...goalOf(reader), forced });
+    const { perTier, allowance } = goalOf(reader);
+    const segments = chooseMerge(reader.snapshot.segments, {
+      perTier,
+      allowance,
+      patience: occasion === 'write' ? PATIENCE : 1,
+      forced: typeof occasion === 'object' ? occasion : undefined,
+    });
     index.merging = new Set(segments?.map(({ id }) => id));
     return segments && { ...reader.snapshot, segments };
   },

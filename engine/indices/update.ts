@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { sourceOption } from '../hits/source-filter.ts';
 import type { ActionOptions } from '../ingest/bulk.ts';
+import { textOfJson } from '../ingest/source-text.ts';
 import { badRequest, EngineError } from '../protocol/errors.ts';
 import { getOwn, isJsonObject, setOwn, type JsonObject } from '../protocol/json.ts';
 import { modernizeUpdate } from '../protocol/legacy/writes.ts';
@@ -46,7 +47,6 @@ export function applyUpdate(
   draft: IndexDraft,
   update: Update,
   options: ActionOptions & { readonly _id: string },
-  text: string,
 ): { written: Written; source?: JsonObject } {
   const { _id: id } = options;
   if (options.version !== undefined)
@@ -68,7 +68,8 @@ export function applyUpdate(
     source = merged(start, update.doc!);
     if (update.detect_noop && isDeepStrictEqual(source, start)) op = 'noop';
   }
-  if (op === 'index') return { written: draft.put(source, { ...options, routing }, false, text), source };
+  if (op === 'index')
+    return { written: draft.put(textOfJson(source), { ...options, routing }, false), source };
   if (op === 'delete' && document) return { written: draft.delete(id, { ...options, routing }) };
   const shard = document?.row === undefined ? undefined : draft.index.shardOf(id, routing);
   return {

@@ -6,6 +6,8 @@ import { isJsonObject, parseJson } from '../protocol/json.ts';
 import { modernizeBulkAction } from '../protocol/legacy/writes.ts';
 import { flag, integer, number, parseOptions, scalar } from '../protocol/options.ts';
 
+import { decodeText, lineEnd, skipSpace, wholeText, type SourceText } from './source-text.ts';
+
 const ACTIONS = ['index', 'create', 'update', 'delete'] as const;
 export type Action = (typeof ACTIONS)[number];
 
@@ -44,7 +46,7 @@ export interface BulkLine {
 
 export interface BulkItem extends BulkLine {
   /** The document or the update, not yet parsed, so that a fault in it fails this item alone. */
-  readonly body: string;
+  readonly body: SourceText;
   /** Whether its bytes were not UTF-8. */
   readonly garbled?: boolean;
 }
@@ -59,21 +61,56 @@ function parseAction(line: string, lineNumber: number): BulkLine {
   return { action, options: parseOptions(actionSchema, entries[0][1], [...path, action]) };
 }
 
-/** The items of a `_bulk` body. A malformed action line fails the whole request, as nothing after it can be trusted. */
-export function* readBulk(body: Uint8Array): Generator<BulkItem> {
-  const lines = new TextDecoder().decode(body).split('\n');
-  const isClean = isUtf8(body);
-  let [lastText, last] = ['', undefined as BulkLine | undefined];
-  for (let at = 0; at < lines.length; at++) {
-    const line = lines[at];
-    if (line.trim() === '') continue;
-    if (!last || line !== lastText) [lastText, last] = [line, parseAction(line, at + 1)];
-    const { action, options } = last;
-    if (action !== 'delete' && at + 1 >= lines.length - Number(lines.at(-1) === '')) {
-      throw badRequest(`the [${action}] action has no line after it`, [`line ${at + 1}`]);
+/** A line with a plain string for its id, in three parts. */
+const AROUND_ID = /^([^\\]*"_id" ?: ?")[^"\\]*("[^\\]*)$/;
+const NEEDS_ESCAPE = /[^ !#-[\]-\uffff]/;
+
+/** Most action lines are the one before, or that with another id, and need no parsing. */
+function actionReader(): (line: string, lineNumber: number) => BulkLine {
+  let last: { line: string; parsed: BulkLine; before?: string; after: string } | undefined;
+  return (line, lineNumber) => {
+    if (line === last?.line) return last.parsed;
+    if (last?.before && line.length >= last.before.length + last.after.length) {
+      const { before, after, parsed } = last;
+      const _id = line.slice(before.length, line.length - after.length);
+      if (line.startsWith(before) && line.endsWith(after) && !NEEDS_ESCAPE.test(_id)) {
+        return { action: parsed.action, options: { ...parsed.options, _id } };
+      }
     }
-    const text = action === 'delete' ? '' : lines[++at];
-    yield { action, options, body: text, garbled: !isClean && (line + text).includes('\uFFFD') };
+    const parsed = parseAction(line, lineNumber);
+    const [, before, after = ''] =
+      (line.length < 1000 && line.split('"_id"').length === 2 && AROUND_ID.exec(line)) || [];
+    last = { line, parsed, before, after };
+    return parsed;
+  };
+}
+
+/** The items of a `_bulk` body. A malformed action line fails the whole request, as nothing after it can be trusted. */
+export function readBulk(body: Uint8Array, take: (item: BulkItem) => void): void {
+  const { text, start: first, end: length } = wholeText(body);
+  const { bytes } = text;
+  const [isClean, readAction] = [isUtf8(body), actionReader()];
+  let [next, lineNumber] = [first, 0];
+  const nextLine = (): SourceText => {
+    const line = { text, start: next, end: lineEnd(text, next) };
+    next = line.end + 1;
+    lineNumber++;
+    return line;
+  };
+  if (skipSpace(bytes, first, length) === length)
+    throw badRequest('the request holds no action', [], 'action_request_validation_exception');
+  while (next < length) {
+    const line = nextLine();
+    if (skipSpace(bytes, line.start, line.end) === line.end) continue;
+    const { action, options } = readAction(decodeText(line), lineNumber);
+    if (action !== 'delete' && next >= length)
+      throw badRequest(`the [${action}] action has no line after it`, [`line ${lineNumber}`]);
+    const source = action === 'delete' ? line : nextLine();
+    take({
+      action,
+      options,
+      body: source,
+      garbled: !isClean && !isUtf8(bytes.subarray(line.start, source.end)),
+    });
   }
-  if (!last) throw badRequest('the request holds no action', [], 'action_request_validation_exception');
 }

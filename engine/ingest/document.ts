@@ -1,72 +1,63 @@
 import type { Field } from '../mapping/field.ts';
 import type { GrowingMapping } from '../mapping/growing.ts';
-import type { Container } from '../mapping/mapping.ts';
+import { isMetadata, type Container } from '../mapping/mapping.ts';
 import { ancestorsOf } from '../mapping/outline.ts';
 import { badRequest, EngineError } from '../protocol/errors.ts';
-import { isJsonObject, stringifyJson, type Json, type JsonObject } from '../protocol/json.ts';
-import { checkLimit } from '../protocol/limits.ts';
+import { stringifyJson, type Json } from '../protocol/json.ts';
 import type { SegmentBuilder } from '../segment/builder.ts';
 import { ID, IGNORED, ROUTING } from '../segment/names.ts';
-import { CLOSE_ARRAY, CLOSE_OBJECT, NULL, OPEN_ARRAY, OPEN_OBJECT } from '../segment/source-builder.ts';
-import { ALTERED, APART, fieldWriter, type AddValue } from './field-writer.ts';
+import {
+  CLOSE_ARRAY,
+  CLOSE_OBJECT,
+  NULL,
+  OPEN_ARRAY,
+  OPEN_OBJECT,
+  VALUE,
+} from '../segment/source-builder.ts';
+import { DocumentTape } from './document-tape.ts';
+import {
+  ALTERED,
+  APART,
+  fieldWriter,
+  plainStrings,
+  type AddValue,
+  type PlainStrings,
+} from './field-writer.ts';
+import { STRING } from './fields/writer.ts';
+import { ARRAY, kindAt, NULL_TOKEN, OBJECT, slotAfter, SLOTS } from './json/tape.ts';
+import type { SourceText } from './source-text.ts';
 
-export interface DocumentOptions {
-  readonly id?: string;
-  readonly routing?: string;
-  /** The document as it was written, which alone tells that a new field's `10.0` is no integer. */
-  readonly text?: string;
+/** A field, with the ways to its columns. */
+interface Leaf {
+  readonly field: Field;
+  readonly add: AddValue;
+  readonly strings: PlainStrings | undefined;
+  readonly copyTo: readonly string[] | undefined;
 }
 
-/** One key under one parent, with what has been learnt of it. */
+/** One key under one parent, with what has been learnt of it. It has a leaf, a container or, unmapped, neither. */
 interface Place {
   readonly path: string;
   /** The piece for its key. */
   readonly key: number;
-  readonly children: Map<string, Place>;
-  /** For a key with dots that leads into a nested, disabled or flattened field: that field. */
-  readonly through?: Place;
-  /** A copy is not copied on. */
-  readonly isCopy?: boolean;
-  target?: Field | Container;
-  add?: AddValue;
+  /** For a key with dots that leads into a nested, disabled or flattened field: the path of that field. */
+  readonly through: string | undefined;
+  leaf: Leaf | undefined;
+  container: Container | undefined;
 }
 
 /** A row that is being written: the document's, or a nested object's. */
 interface Level {
   readonly path: string;
   readonly row: number;
-  readonly outer?: Level;
-  /** Values that `_source` does not show at their path. They follow the others, so that it can count those. */
-  late?: [place: Place, value: Json][];
+  readonly outer: Level | undefined;
+  /** Writes of values that `_source` does not show at their path. They follow the others, so that it can count those. */
+  late: (() => void)[] | undefined;
 }
 
 const isField = (target: Field | Container): target is Field => 'codec' in target;
 
-const unshaped = (path: string, isCopy = false): Place => ({
-  path,
-  key: NULL,
-  children: new Map(),
-  through: undefined,
-  isCopy,
-  target: undefined,
-  add: undefined,
-});
-
-/** For a value that is kept without being walked. */
-function checkDepth(value: Json, depth: number): Json {
-  if (typeof value !== 'object' || value === null) return value;
-  checkLimit('documentDepth', depth + 1);
-  for (const inner of Object.values(value)) checkDepth(inner ?? null, depth + 1);
-  return value;
-}
-
-function keysWithDecimals(text: string): Set<string> {
-  const keys = new Set<string>();
-  for (const [, key] of text.matchAll(/(?<!\\)"([^"\\]*)"\s*:[\s[]*-?\d+[.eE]/g)) keys.add(key);
-  return keys;
-}
-
-/** Writes parsed documents into a segment. Several writers, one for each shard, may share a mapping. */
+/** Writes documents into a segment by Elasticsearch's rules. Several writers, one for each shard, may share a mapping. */
 export class DocumentWriter {
   readonly #mapping: GrowingMapping;
   readonly #builder: SegmentBuilder;
@@ -75,11 +66,11 @@ export class DocumentWriter {
     id: undefined as string | undefined,
     ignore: (name: string) => void this.#ignored.add(name),
   };
-  readonly #top = new Map<string, Place>();
-  readonly #copies = new Map<string, Place>();
-  #revision: number;
-  #text = '';
-  #decimals?: Set<string>;
+  #document = new DocumentTape();
+  /** By the id of their member. */
+  #places: (Place | undefined)[] = [];
+  readonly #latePlaces = new Map<string, Place>();
+  #revision = 0;
   /** Whether what is being written is part of the shape. */
   #shaping = false;
   /** The place of the value being written, for the sake of an error. */
@@ -88,24 +79,24 @@ export class DocumentWriter {
   constructor(mapping: GrowingMapping, builder: SegmentBuilder) {
     this.#mapping = mapping;
     this.#builder = builder;
-    this.#revision = mapping.revision;
   }
 
   /** A document that does not fit leaves no trace, and is a 400 that names the field and the value. */
-  write(source: JsonObject, { id, routing, text = '' }: DocumentOptions = {}): void {
+  write(source: SourceText, id: string | undefined, routing: string | undefined): void {
     const builder = this.#builder;
     const { rows: row } = builder;
-    if (this.#revision !== this.#mapping.revision)
-      for (const places of [this.#top, this.#copies]) places.clear();
-    this.#revision = this.#mapping.revision;
+    if (this.#revision !== this.#mapping.revision || this.#document.isCrowded) {
+      [this.#revision, this.#document] = [this.#mapping.revision, new DocumentTape()];
+      this.#places = [];
+      this.#latePlaces.clear();
+    }
+    this.#document.read(source);
     this.#state.id = id;
-    this.#text = text;
-    this.#decimals = undefined;
     this.#shaping = this.#mapping.root._source.enabled;
     try {
-      const level: Level = { path: '', row };
-      this.#members(source, undefined, level, 1);
-      this.#endLevel(level, 1);
+      const level: Level = { path: '', row, outer: undefined, late: undefined };
+      this.#members(0, undefined, level);
+      this.#endLevel(level);
     } catch (error) {
       builder.dropDocument();
       this.#mapping.revert();
@@ -130,30 +121,25 @@ export class DocumentWriter {
     return badRequest(`failed to parse field [${this.#path}]: ${error.message}`, [], type);
   }
 
-  #members(object: JsonObject, parent: Place | undefined, level: Level, depth: number): void {
-    const places = parent ? parent.children : this.#top;
+  #members(slot: number, parent: Place | undefined, level: Level): void {
+    const { tape } = this.#document;
     this.#push(OPEN_OBJECT);
-    for (const key in object) {
-      const value = object[key];
-      if (value === undefined) continue;
-      let place = places.get(key);
-      if (!place) places.set(key, (place = this.#place(parent ? `${parent.path}.` : '', key)));
+    for (let next = slot + SLOTS, end = slotAfter(tape, slot); next < end; next = slotAfter(tape, next)) {
+      const member = tape[next + 1];
+      const place = (this.#places[member] ??= this.#newPlace(
+        parent ? `${parent.path}.` : '',
+        this.#document.keyOf(member),
+      ));
       this.#push(place.key);
-      if (place.through === undefined) {
-        this.#value(value, place, level, depth);
-      } else {
-        this.#literal(checkDepth(value, depth), false);
-        (level.late ??= []).push([
-          place.through,
-          { [place.path.slice(place.through.path.length + 1)]: value },
-        ]);
-      }
+      this.#value(next, place, level);
     }
     this.#push(CLOSE_OBJECT);
   }
 
-  #place(prefix: string, key: string): Place {
+  #newPlace(prefix: string, key: string): Place {
     const path = (this.#path = prefix + key);
+    if (isMetadata(path) && !this.#mapping.find(path))
+      throw badRequest('it is metadata, which cannot stand inside a document');
     const through = [...ancestorsOf(path)].findLast((above) => {
       const target = above.length < prefix.length ? undefined : this.#mapping.find(above);
       return (
@@ -161,74 +147,146 @@ export class DocumentWriter {
         (isField(target) ? target.type === 'flattened' : target.type === 'nested' || !target.enabled)
       );
     });
-    return {
-      ...unshaped(path),
+    const place = {
+      path,
       key: this.#builder.source.key(key),
-      through: through === undefined ? undefined : unshaped(through),
+      through,
+      leaf: undefined,
+      container: undefined,
     };
+
+    return this.#aim(place, this.#mapping.find(path));
   }
 
-  #value(value: Json, place: Place, level: Level, depth: number): void {
+  #placeAt(prefix: string, key: string): Place {
+    const name = `${prefix}\0${key}`;
+    if (!this.#latePlaces.has(name)) this.#latePlaces.set(name, this.#newPlace(prefix, key));
+    return this.#latePlaces.get(name)!;
+  }
+
+  #aim(place: Place, target: Field | Container | undefined): Place {
+    if (target && isField(target)) {
+      const [add, strings] = [
+        fieldWriter(target, this.#builder, this.#state),
+        plainStrings(target, this.#builder),
+      ];
+      place.leaf = { field: target, add, strings, copyTo: target.options.copy_to as string[] | undefined };
+    } else {
+      place.container = target;
+    }
+    return place;
+  }
+
+  #value(slot: number, place: Place, level: Level): void {
+    const { tape, bytes } = this.#document;
+    const strings = place.leaf?.strings;
+    if (
+      strings === undefined ||
+      tape[slot] !== STRING ||
+      tape[slot + 3] - tape[slot + 2] > strings.longest ||
+      place.through
+    ) {
+      return this.#anyValue(slot, kindAt(tape, slot), place, level);
+    }
+    strings.column.add(level.row, bytes, tape[slot + 2], tape[slot + 3]);
+    this.#push(VALUE);
+  }
+
+  #anyValue(slot: number, kind: number, place: Place, level: Level): void {
+    const document = this.#document;
     this.#path = place.path;
-    const target = (place.target ??= this.#mapping.find(place.path) ?? this.#map(value, place));
-    if (typeof value === 'object' && value !== null) {
-      checkLimit('documentDepth', depth + 1);
-      if (Array.isArray(value) && !(target && isField(target) && target.codec.isOneValue?.(value))) {
-        this.#push(OPEN_ARRAY);
-        for (const item of value) this.#value(item, place, level, depth + 1);
-        return this.#push(CLOSE_ARRAY);
-      }
+    if (place.through !== undefined) {
+      (level.late ??= []).push(() => this.#through(slot, place, level));
+      return this.#literal(slot, false);
     }
-    if (target && isField(target)) this.#leaf(value, target, place, level);
-    else if (value === null) this.#push(NULL);
-    else if (!target?.enabled) this.#literal(checkDepth(value, depth), false);
-    else if (isJsonObject(value)) this.#object(value, target, place, level, depth + 1);
-    else throw badRequest(`it is an object, and [${stringifyJson(value).slice(0, 200)}] is not`);
+    if (!place.leaf && !place.container && kind !== ARRAY && kind !== NULL_TOKEN) {
+      const first = kind === OBJECT ? {} : document.valueAt(slot);
+      this.#aim(
+        place,
+        this.#mapping.find(place.path) ?? this.#mapping.add(place.path, first, document.isDecimal(slot)),
+      );
+    }
+    const { leaf, container } = place;
+    if (kind === ARRAY && !leaf?.field.codec.isOneValue?.(document.valueAt(slot) as Json[])) {
+      this.#array(slot, place, level);
+    } else if (leaf) {
+      const value = document.valueAt(slot);
+      const piece = this.#leaf(value, place, level, true);
+      if (piece < 0) this.#literal(slot, piece === ALTERED);
+      else this.#push(piece);
+    } else if (container?.enabled && kind === OBJECT) {
+      if (container.type === 'object') return this.#members(slot, place, level);
+      const inner = this.#child(place.path, level);
+      this.#members(slot, place, inner);
+      this.#endLevel(inner);
+    } else if (kind === NULL_TOKEN) {
+      this.#push(NULL);
+    } else if (container?.enabled) {
+      throw badRequest(
+        `it is an object, and [${stringifyJson(document.valueAt(slot)).slice(0, 200)}] is not`,
+      );
+    } else {
+      this.#literal(slot, false);
+    }
   }
 
-  #map(value: Json, { path }: Place): Field | Container | undefined {
-    if (value === null || Array.isArray(value)) return undefined;
-    const name = path.slice(path.lastIndexOf('.') + 1);
-    const isDecimal =
-      typeof value === 'number' && (this.#decimals ??= keysWithDecimals(this.#text)).has(name);
-    return this.#mapping.add(path, value, isDecimal);
+  #array(slot: number, place: Place, level: Level): void {
+    const { tape } = this.#document;
+    this.#push(OPEN_ARRAY);
+    for (let next = slot + SLOTS, end = slotAfter(tape, slot); next < end; next = slotAfter(tape, next)) {
+      this.#value(next, place, level);
+    }
+    this.#push(CLOSE_ARRAY);
   }
 
-  #object(object: JsonObject, { type }: Container, place: Place, level: Level, depth: number): void {
-    if (type === 'object') return this.#members(object, place, level, depth);
-    const row = this.#builder.addChild(place.path, level.path, level.row);
-    const inner: Level = { path: place.path, row, outer: level };
-    this.#members(object, place, inner, depth);
-    this.#endLevel(inner, depth);
+  #child(path: string, outer: Level): Level {
+    return { path, row: this.#builder.addChild(path, outer.path, outer.row), outer, late: undefined };
   }
 
-  #leaf(given: Json, known: Field, place: Place, level: Level): void {
+  /** Returns the piece that gives the value back, `ALTERED` or `APART`. */
+  #leaf(given: Json, place: Place, level: Level, copies: boolean): number {
+    const known = place.leaf!.field;
     const value = given ?? known.options.null_value ?? null;
-    if (value === null) return this.#push(NULL);
+    if (value === null) return NULL;
     const field = this.#mapping.adapt(known, value);
-    if (field !== known) [place.target, place.add] = [field, undefined];
-    const piece = (place.add ??= fieldWriter(field, this.#builder, this.#state))(level.row, value);
-    if (piece === APART || piece === ALTERED || given === null) this.#literal(given, piece !== APART);
-    else this.#push(piece);
-    if (field.options.copy_to && !place.isCopy) this.#copy(value, field.options.copy_to as string[], level);
+    const { add, copyTo } = (field === known ? place : this.#aim(place, field)).leaf!;
+    const piece = add(level.row, value);
+    if (copyTo && copies) for (const path of copyTo) this.#copy(value, path, level);
+    return given === null && piece !== APART ? ALTERED : piece;
   }
 
-  #copy(value: Json, paths: readonly string[], from: Level): void {
-    for (const path of paths) {
-      const home = ancestorsOf(path).find((above) => this.#mapping.find(above)?.type === 'nested') ?? '';
-      let level: Level | undefined = from;
-      while (level && level.path !== home) level = level.outer;
-      if (!level) throw badRequest(`it cannot be copied into [${path}], which is in another nested field`);
-      if (!this.#copies.has(path)) this.#copies.set(path, unshaped(path, true));
-      (level.late ??= []).push([this.#copies.get(path)!, value]);
+  /** Writes a dotted key's value as if its dots were objects. */
+  #through(slot: number, { path, through = '' }: Place, level: Level): void {
+    const [outer, key] = [this.#placeAt(through, ''), path.slice(through.length + 1)];
+    if (outer.leaf) {
+      this.#leaf({ [key]: this.#document.valueAt(slot) }, outer, level, true);
+    } else if (outer.container?.enabled) {
+      const inner = this.#child(through, level);
+      this.#value(slot, this.#placeAt(`${through}.`, key), inner);
+      this.#endLevel(inner);
     }
   }
 
-  #endLevel(level: Level, depth: number): void {
+  /** A copy is not copied on. */
+  #copy(value: Json, path: string, from: Level): void {
+    const home = ancestorsOf(path).find((above) => this.#mapping.find(above)?.type === 'nested') ?? '';
+    let level: Level | undefined = from;
+    while (level && level.path !== home) level = level.outer;
+    if (!level) throw badRequest(`it cannot be copied into [${path}], which is in another nested field`);
+    (level.late ??= []).push(() => {
+      const place = this.#placeAt(path, '');
+      this.#path = path;
+      if (!place.leaf) this.#aim(place, this.#mapping.find(path) ?? this.#mapping.add(path, value, false));
+      if (place.container) throw badRequest('it is an object, so nothing can be copied into it');
+      if (place.leaf) this.#leaf(value, place, level, false);
+    });
+  }
+
+  #endLevel(level: Level): void {
     if (!level.late) return;
     const shaping = this.#shaping;
     this.#shaping = false;
-    for (const [place, value] of level.late) this.#value(value, place, level, depth);
+    for (const write of level.late) write();
     this.#shaping = shaping;
   }
 
@@ -236,7 +294,8 @@ export class DocumentWriter {
     if (this.#shaping) this.#builder.source.push(piece);
   }
 
-  #literal(value: Json, inColumn: boolean): void {
-    if (this.#shaping) this.#builder.source.pushLiteral(this.#builder.rows, stringifyJson(value), inColumn);
+  #literal(slot: number, inColumn: boolean): void {
+    if (this.#shaping)
+      this.#builder.source.pushLiteral(this.#builder.rows, this.#document.textAt(slot), inColumn);
   }
 }

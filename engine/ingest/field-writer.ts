@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { TermBuilder } from '../columns/builders.ts';
 import type { Field, NumberCodec, TermCodec } from '../mapping/field.ts';
-import { stringCodec } from '../mapping/types/strings.ts';
+import { isString } from '../mapping/mapping.ts';
 import { EngineError } from '../protocol/errors.ts';
 import { isJsonObject, type Json } from '../protocol/json.ts';
 import type { SegmentBuilder } from '../segment/builder.ts';
@@ -35,17 +36,27 @@ function addNumber(field: Field, codec: NumberCodec, builder: SegmentBuilder): A
     const value = codec.parse(source);
     column.addPair(row, value[0], value[1]);
     const spelling = codec.spellingOf?.(source) ?? '';
-    return same(source, codec.spell(value, spelling)) ? pieceFor(spelling) : ALTERED;
+    return codec.survives?.(source) || same(source, codec.spell(value, spelling))
+      ? pieceFor(spelling)
+      : ALTERED;
   };
 }
+
+/** Addresses pass through here, since a column pays for each new buffer that it is shown. */
+const scratch = new Uint8Array(64);
 
 function addTerm(field: Field, codec: TermCodec, builder: SegmentBuilder): AddValue {
   const column = builder.terms(field.column, field.nestedPath);
   return (row, source) => {
     const value = codec.parse(source);
     if (typeof value === 'string') column.addText(row, value);
-    else column.add(row, value);
-    return (codec === stringCodec ? value : codec.spell(value, '')) === source ? VALUE : ALTERED;
+    else {
+      scratch.set(value);
+      column.add(row, scratch, 0, value.length);
+    }
+    return value === source || codec.survives?.(source) || codec.spell(value, '') === source
+      ? VALUE
+      : ALTERED;
   };
 }
 
@@ -106,4 +117,19 @@ export function fieldWriter(
     for (const other of others) other(row, source);
     return piece;
   };
+}
+
+/** Where a string of up to `longest` bytes can go as it is, since the field does nothing else with it. */
+export interface PlainStrings {
+  readonly column: TermBuilder;
+  readonly longest: number;
+}
+
+export function plainStrings(field: Field, builder: SegmentBuilder): PlainStrings | undefined {
+  const withInner = (outer: Field): Field[] => [outer, ...outer.multiFields.flatMap(withInner)];
+  const all = withInner(field);
+  if (!isString(field.type) || field.options.copy_to || all.some(({ column }) => column !== field.column))
+    return undefined;
+  const longest = Math.min(...all.map(({ options }) => Number(options.ignore_above ?? Infinity)));
+  return { column: builder.terms(field.column, field.nestedPath), longest };
 }

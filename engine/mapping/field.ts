@@ -33,6 +33,8 @@ interface BaseCodec<Value> {
   spread?(source: Json, id: string | undefined): [suffix: string, value: Json][];
   /** Which `spelling` is likely to give `source` back. The default is the empty one. */
   spellingOf?(source: Json): string;
+  /** A quick way to know that a source which was parsed will be spelled the same again. False says nothing. */
+  survives?(source: Json): boolean;
   /** A stored value as `_source` shows it. */
   spell(value: Value, spelling: string): Json;
 }

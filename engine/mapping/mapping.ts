@@ -32,7 +32,7 @@ const aliasOptions = z.strictObject({ type: z.literal('alias'), path: z.string()
 
 export type Container = z.output<typeof containerOptions>;
 
-const isString = (type: string) => ['keyword', 'wildcard', 'text', 'match_only_text'].includes(type);
+export const isString = (type: string) => ['keyword', 'wildcard', 'text', 'match_only_text'].includes(type);
 
 /** What every document has beside its source. Two are columns that the engine keeps; the rest are worked out. */
 const METADATA: Readonly<Record<string, { type: string; column?: string }>> = {
@@ -43,6 +43,8 @@ const METADATA: Readonly<Record<string, { type: string; column?: string }>> = {
   _seq_no: { type: 'long' },
   _version: { type: 'long' },
 };
+
+export const isMetadata = (name: string) => name === '_source' || Object.hasOwn(METADATA, name);
 
 /** An index's fields, checked and ready to use. */
 export class Mapping {

@@ -34,6 +34,7 @@ export function sealSegment(rows: number, columns: Iterable<readonly [string, Bu
 interface Level {
   rows: number;
   ended: number;
+  readonly children: NumberBuilder;
 }
 
 /** Takes documents one after another, as values written straight into their columns. */
@@ -58,9 +59,13 @@ export class SegmentBuilder {
 
   /** Starts a row of `nestedPath` under a row of `parentPath`, and returns it. */
   addChild(nestedPath: string, parentPath: string, parentRow: number): number {
-    this.numbers(childrenColumn(nestedPath), parentPath).add(parentRow, 0);
-    if (!this.#levels.has(nestedPath)) this.#levels.set(nestedPath, { rows: 0, ended: 0 });
-    return this.#levels.get(nestedPath)!.rows++;
+    let level = this.#levels.get(nestedPath);
+    if (!level) {
+      level = { rows: 0, ended: 0, children: this.numbers(childrenColumn(nestedPath), parentPath) };
+      this.#levels.set(nestedPath, level);
+    }
+    level.children.add(parentRow, 0);
+    return level.rows++;
   }
 
   endDocument(): void {

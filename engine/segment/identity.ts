@@ -21,24 +21,29 @@ export const generatedId = (uuid: string, seqNo: number) =>
 
 /** The sequence number that an id was generated from, if it is one of this index's generated ids. */
 export function seqNoOfGeneratedId(uuid: string, id: string): number | undefined {
-  const seqNo = id.startsWith(uuid.slice(0, PREFIX_LENGTH)) ? parseInt(id.slice(PREFIX_LENGTH), 36) : NaN;
+  const isLikely = id.length === PREFIX_LENGTH + NUMBER_LENGTH && id.startsWith(uuid.slice(0, PREFIX_LENGTH));
+  const seqNo = isLikely ? parseInt(id.slice(PREFIX_LENGTH), 36) : NaN;
   return seqNo >= 0 && generatedId(uuid, seqNo) === id ? seqNo : undefined;
 }
 
-function codeAt(segment: StoredRows, name: string, row: number): number | undefined {
-  const column = segment.stored(name);
+function valueIn(column: Column | undefined, row: number): number | undefined {
   if (!column || startOf(column, row) === startOf(column, row + 1)) return undefined;
   return decode(column, column.codes[startOf(column, row)]);
 }
 
 function termOf(segment: StoredRows, name: string, row: number): string | undefined {
-  const ordinal = codeAt(segment, name, row);
+  const ordinal = valueIn(segment.stored(name), row);
   return ordinal === undefined ? undefined : textAt(segment.storedDictionary(name), ordinal);
 }
 
-export const seqNoOf = (segment: StoredRows, row: number) =>
-  segment.entry.firstSeqNo + (codeAt(segment, SEQ_NO, row) ?? row);
-export const versionOf = (segment: StoredRows, row: number) => codeAt(segment, VERSION, row) ?? 1;
+/** The sequence number of each row. Valid within one `pinning`. */
+export function seqNosOf(segment: StoredRows): (row: number) => number {
+  const [column, { firstSeqNo }] = [segment.stored(SEQ_NO), segment.entry];
+  return (row) => firstSeqNo + (valueIn(column, row) ?? row);
+}
+
+export const seqNoOf = (segment: StoredRows, row: number) => seqNosOf(segment)(row);
+export const versionOf = (segment: StoredRows, row: number) => valueIn(segment.stored(VERSION), row) ?? 1;
 export const routingOf = (segment: StoredRows, row: number) => termOf(segment, ROUTING, row);
 
 export function idOf(segment: StoredRows, row: number): string {

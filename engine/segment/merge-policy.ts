@@ -17,6 +17,8 @@ const WASTED_SHARE = 0.2;
 export interface MergeGoal {
   /** How many segments of like size may stand before they are merged. */
   readonly perTier: number;
+  /** A run that could still grow waits until it is this many times as long as `perTier`. */
+  readonly patience?: number;
   /** The bytes of working memory that a merge may use. */
   readonly allowance: number;
   /**
@@ -31,21 +33,25 @@ type Run = readonly SegmentEntry[];
 const liveRows = ({ rows, deleted }: SegmentEntry) => rows - deleted;
 
 /** The longest run of neighbours that is long enough, and balanced. */
-function balancedRun(segments: Run, { perTier, allowance }: MergeGoal): Run | undefined {
+function balancedRun(segments: Run, { perTier, allowance, patience = 1 }: MergeGoal): Run | undefined {
   const mostWidest = Math.min(MOST_WIDEST, allowance / WORKING_COPIES);
   let best: Run | undefined;
+  let isFull = false;
   for (let start = 0; start + perTier <= segments.length; start++) {
     let [total, largest, widest] = [0, 0, 0];
     for (let end = start; end < segments.length; end++) {
       const size = Math.max(FLOOR_ROWS, liveRows(segments[end]));
       [total, largest, widest] = [total + size, Math.max(largest, size), widest + segments[end].widest];
-      if (total > MOST_ROWS || widest > mostWidest) break;
+      if (total > MOST_ROWS || widest > mostWidest) {
+        isFull ||= best?.[0] === segments[start];
+        break;
+      }
       const isBalanced = largest * Math.min(LEAST_GROWTH, perTier) <= total;
       if (isBalanced && end - start + 1 >= Math.max(perTier, (best?.length ?? 0) + 1))
         best = segments.slice(start, end + 1);
     }
   }
-  return best;
+  return best && (best.length >= perTier * patience || isFull) ? best : undefined;
 }
 
 /** The longest run that brings the count towards `most` and fits in memory, and of those the smallest. */

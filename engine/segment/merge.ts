@@ -8,7 +8,7 @@ import { withBudget } from '../threads/budget.ts';
 import { pinning } from '../threads/cache.ts';
 import { checkpoint } from '../threads/cancel.ts';
 import { sealSegment, type BuiltSegment } from './builder.ts';
-import { seqNoOf } from './identity.ts';
+import { seqNosOf } from './identity.ts';
 import { childrenColumn, ID, LITERALS, pathOfColumn, ROUTING, IGNORED, SEQ_NO, SHAPE } from './names.ts';
 import type { Segment } from './segment.ts';
 
@@ -91,8 +91,10 @@ function mergeColumn(segments: readonly Segment[], name: string, { targets, rows
 function mergeSeqNos(segments: readonly Segment[], { targets, rows }: RowMap): BuiltColumn {
   const builder = new NumberBuilder();
   for (const [at, segment] of segments.entries()) {
+    const seqNoAt = seqNosOf(segment);
     for (let row = 0; row < segment.rows; row++) {
-      const [target, seqNo] = [targets[at][row], seqNoOf(segment, row) - segments[0].entry.firstSeqNo];
+      const target = targets[at][row];
+      const seqNo = seqNoAt(row) - segments[0].entry.firstSeqNo;
       if (target !== DROPPED && seqNo !== target) builder.add(target, seqNo);
     }
   }

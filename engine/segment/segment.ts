@@ -34,6 +34,7 @@ export class Segment {
   readonly rows: number;
   /** Names its content among all indices. */
   readonly key: string;
+  #directory?: ReadonlyMap<string, ColumnSummary>;
 
   constructor(index: SegmentIndex, entry: SegmentEntry) {
     this.index = index;
@@ -55,7 +56,7 @@ export class Segment {
   }
 
   get directory(): ReadonlyMap<string, ColumnSummary> {
-    return this.index.files.directory(this.entry.id);
+    return (this.#directory ??= this.index.files.directory(this.entry.id));
   }
 
   /** A column as it was written: in the document's order, with repeats, not rounded or normalised. */

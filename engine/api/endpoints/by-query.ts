@@ -15,7 +15,7 @@ import { commitChanges } from '../../indices/commit.ts';
 import { updateScript } from '../../indices/update-script.ts';
 import { writeOptions } from '../../ingest/bulk.ts';
 import { badRequest } from '../../protocol/errors.ts';
-import { isJsonObject, parseJson, stringifyJson, type Json, type JsonObject } from '../../protocol/json.ts';
+import { isJsonObject, type Json, type JsonObject } from '../../protocol/json.ts';
 import { modernizeSearch } from '../../protocol/legacy/search.ts';
 import { anyJson, integer, jsonObject, number, oneOrMany, parseOptions } from '../../protocol/options.ts';
 import { scriptOption } from '../../script/options.ts';
@@ -159,25 +159,21 @@ export function preparePortion({
   treatment,
 }: Pick<ByQuery, 'snapshots' | 'selection' | 'treatment'>): PreparedPortion {
   const { batch, noops } = treat(snapshots, selection, treatment);
-  return { changes: batch.finish(), receipts: stringifyJson(batch.receipts), noops };
+  return { ...batch.finish(), noops };
 }
 
 /** Undefined when the portion must be prepared again. */
 export function commitPortion({ changes, receipts: text, noops }: PreparedPortion): Tally | undefined {
   const committed = commitChanges(changes, false);
   if (!committed) return undefined;
-  const receipts = parseJson(text) as unknown as Receipt[];
+  const receipts = JSON.parse(text) as Receipt[];
   const tally: Tally = { updated: 0, created: 0, deleted: 0, noops, failures: [] };
   for (const receipt of receipts) {
     const failure = failureOf(receipt, { committed });
     if (failure) {
-      const { index, id } = receipt;
-      tally.failures.push({
-        index,
-        id,
-        cause: { type: failure.error.type, reason: failure.error.reason },
-        status: failure.status,
-      });
+      const [{ index, ids, count }, { error, status }] = [receipt, failure];
+      const cause = { type: error.type, reason: error.reason };
+      for (let nth = 0; nth < count; nth++) tally.failures.push({ index, id: ids.at(nth), cause, status });
     } else if ('result' in receipt) {
       tally[receipt.result === 'noop' || receipt.result === 'not_found' ? 'noops' : receipt.result] +=
         receipt.count;

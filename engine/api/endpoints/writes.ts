@@ -1,27 +1,21 @@
+import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
 import { sourceOfParams, sourceParams } from '../../hits/source-filter.ts';
 import { Batch, type Receipt } from '../../indices/batch.ts';
 import type { IndexChange } from '../../indices/change.ts';
 import { commitChanges } from '../../indices/commit.ts';
 import { readBulk, writeOptions, type Action } from '../../ingest/bulk.ts';
+import { wholeText } from '../../ingest/source-text.ts';
 import { EngineError } from '../../protocol/errors.ts';
-import { parseJson, stringifyJson } from '../../protocol/json.ts';
-import {
-  Outcome,
-  parseParams,
-  textBody,
-  toReply,
-  type Presentation,
-  type RawCall,
-  type Reply,
-} from '../endpoint.ts';
+
+import { Outcome, parseParams, toReply, type Presentation, type RawCall, type Reply } from '../endpoint.ts';
 import { answerOf, bulkAnswer, failureOf, type Settled } from '../receipts.ts';
 import { adminParams } from './index-lists.ts';
 
 /** A request's writes on their way from a reader to the writer. */
 export interface PreparedWrite {
   readonly changes: readonly IndexChange[];
-  /** As JSON, which crosses threads several times faster than thousands of objects. */
+
   readonly receipts: string;
   readonly params: Presentation & { readonly refresh?: string };
   /** When a `_bulk` request began. Absent for a single write. */
@@ -42,15 +36,18 @@ const documentParams = parseParams({
   op_type: z.enum(['index', 'create']).optional(),
 });
 
-const prepared = (batch: Batch) => ({ changes: batch.finish(), receipts: stringifyJson(batch.receipts) });
-
 function prepareDocument(action: Action) {
   return (call: RawCall): PreparedWrite => {
     const params = documentParams(call);
     const batch = new Batch({ _source: sourceOfParams(params) });
     const options = { ...params, _source: undefined, _index: call.parts.index, _id: call.parts.id };
-    batch.add({ action: (action === 'index' && params.op_type) || action, options, body: textBody(call) });
-    return { ...prepared(batch), params };
+    batch.add({
+      action: (action === 'index' && params.op_type) || action,
+      options,
+      body: wholeText(call.body),
+      garbled: !isUtf8(call.body),
+    });
+    return { ...batch.finish(), params };
   };
 }
 
@@ -70,8 +67,8 @@ export const writePreparations = {
       require_alias,
       _source: sourceOfParams(params),
     });
-    for (const item of readBulk(call.body)) batch.add(item);
-    return { ...prepared(batch), params, started };
+    readBulk(call.body, (item) => batch.add(item));
+    return { ...batch.finish(), params, started };
   },
 };
 
@@ -89,7 +86,7 @@ export function commitWrite({ changes, receipts, params, started }: PreparedWrit
   const committed = commitChanges(changes, refresh !== 'false');
   if (!committed) return undefined;
   const refreshed = refresh === '' || refresh === 'true';
-  const settled = { receipts: parseJson(receipts) as unknown as Receipt[], changes, committed, refreshed };
+  const settled = { receipts: JSON.parse(receipts) as Receipt[], changes, committed, refreshed };
   return toReply(
     started === undefined ? singleAnswer(settled) : bulkAnswer(settled, Date.now() - started),
     params,

@@ -38,9 +38,10 @@ export class JsonScanner {
   readonly root = new Member();
   bytes: Buffer = Buffer.allocUnsafeSlow(0);
   tape = new Int32Array(256);
-  /** Of the last value: how many line breaks it holds, and whether some object of it has a key twice. */
+  /** Of the last value: how many line breaks it holds, and whether it has a key twice in an object, or a `NaN`. */
   breaks = 0;
   repeatedKey = false;
+  sawNaN = false;
   /** Where the last value went wrong, and whether by its depth. */
   faultAt = 0;
   tooDeep = false;
@@ -62,7 +63,7 @@ export class JsonScanner {
     this.#view = text.view;
     this.#length = text.length;
     this.#slots = this.breaks = 0;
-    this.repeatedKey = this.tooDeep = false;
+    this.repeatedKey = this.sawNaN = this.tooDeep = false;
     return this.#value(at, this.root, -1, 0);
   }
 
@@ -191,7 +192,8 @@ export class JsonScanner {
     const word = this.#view.getInt32(at, true);
     if (word === TRUE || word === NULL) return at + 4;
     if (this.bytes[at] === 102 && this.#view.getInt32(at + 1, true) === ALSE) return at + 5;
-    return (word & 0xffffff) === NAN ? at + 3 : this.#fault(at);
+    this.sawNaN = (word & 0xffffff) === NAN;
+    return this.sawNaN ? at + 3 : this.#fault(at);
   }
 
   #skipSpace(start: number): number {

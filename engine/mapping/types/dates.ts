@@ -10,6 +10,8 @@ import { parsedOptions } from './shared-options.ts';
 
 const DEFAULT_NANOS_FORMAT = 'strict_date_optional_time_nanos||epoch_millis';
 const ISO = /^\d{4}-\d\d-\d\d(?:([T ])\d\d:\d\d(:\d\d)?(?:\.(\d{1,9}))?(Z|[+-]\d\d:\d\d)?)?$/;
+/** The ISO dates that a column gives back whole. An offset of minus zero would come back with a plus. */
+const WITHIN_MILLIS = /^\d{4}-\d\d-\d\d(T\d\d:\d\d(:\d\d(\.\d{1,3})?)?(Z|(?!-00:00)[+-]\d\d:\d\d)?)?$/;
 const LAST_NANO = 999_999;
 
 /** The spelling of a date that `_source` shows as a number of milliseconds. */
@@ -26,6 +28,30 @@ function spellingOf(source: Json): string {
   if (!separator) return dateSpelling('uuuu-MM-dd');
   const time = `HH:mm${seconds ? ':ss' : ''}${fraction ? `.${'S'.repeat(fraction.length)}` : ''}`;
   return dateSpelling(`uuuu-MM-dd'${separator}'${time}${zone === 'Z' ? 'XXX' : zone ? 'xxx' : ''}`, zone);
+}
+
+/** Most documents write their dates as the one before did, which one test of a pattern shows. */
+function recentSpelling() {
+  let [spelling, layout] = [dateSpelling('uuuu-MM-dd'), /^\d{4}-\d\d-\d\d$/];
+  let known: string | undefined;
+  const layouts = new Map<string, RegExp>();
+  return {
+    spellingOf(source: Json): string {
+      if (typeof source !== 'string') return AS_MILLIS;
+      if (!layout.test(source)) {
+        const own = spellingOf(source);
+        if (!WITHIN_MILLIS.test(source)) return own;
+        const exact = source.replaceAll(/[+-]\d\d:\d\d$|[\d.]/g, (part) =>
+          part === '.' || part.length > 1 ? `\\${part}` : '\\d',
+        );
+        if (!layouts.has(own)) layouts.set(own, new RegExp(`^${exact}$`));
+        [spelling, layout] = [own, layouts.get(own)!];
+      }
+      known = source;
+      return spelling;
+    },
+    survives: (source: Json) => source === known,
+  };
 }
 
 export function pairOfNanos(epochNanos: bigint): Pair {
@@ -50,7 +76,7 @@ function dateCodec(ownPattern: string, locale: string | undefined, searchesNanos
       if (millis === undefined) throw misfit(source, `a date in the format [${ownPattern}]`);
       return searchesNanos ? pairOfNanos(own.parseNanos(text)!) : [millis, 0];
     },
-    spellingOf,
+    ...(/^(strict_)?date_optional_time/.test(ownPattern) ? recentSpelling() : { spellingOf }),
     spell([millis, nanos], spelling) {
       if (spelling === AS_MILLIS) return millis;
       if (!spellers.has(spelling)) {

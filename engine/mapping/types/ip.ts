@@ -16,6 +16,7 @@ export const ip = defineFieldType({
     storage: 'term',
     parse,
     bound: parse,
+    survives: (source) => typeof source === 'string' && !source.includes(':'),
     spell: (address) => (typeof address === 'string' ? address : formatIp(address)),
     print: formatIp,
   }),

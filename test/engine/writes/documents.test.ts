@@ -59,6 +59,37 @@ describe('single documents', () => {
     expect((await send('PUT', path, { n: 2 })).status).toBe(status);
   });
 
+  test.each([
+    ['{"a":1,"a":2}', 'the same key twice'],
+    ['{"a":NaN}', 'invalid JSON at line 1, column 6'],
+    ['{"a":1}\n{"a":2}', 'invalid JSON at line 2'],
+    ['[{"a":1}]', 'must be a JSON object'],
+    ['{"_id":"a"}', 'it is metadata'],
+    [`${'{"a":'.repeat(200)}1${'}'.repeat(200)}`, 'levels in a document'],
+  ])('a body that is no document is refused (%#)', async (body, reason) => {
+    expect((await send('POST', '/refused/_doc', body)).body.error.reason).toContain(reason);
+  });
+
+  test('dates come back as they were written, whatever the one before looked like', async () => {
+    const clocks = [
+      '',
+      'T03:04',
+      'T03:04:05',
+      'T03:04:05.1',
+      'T03:04:05.120',
+      'T03:04:05.123456',
+      'T03:04:05,120',
+    ];
+    const zones = ['', 'Z', '+00:00', '-00:00', '+05:30', '-05:30', '+0530'];
+    const dates = clocks.flatMap((clock) => zones.map((zone) => `0001-01-02${clock}${clock && zone}`));
+    const docs = [...dates, ...dates.toReversed()].flatMap((at) => [
+      { at },
+      { at: at.replace('0001', '2024') },
+    ]);
+    await load('dated', { mappings: { properties: { at: { type: 'date' } } }, docs });
+    expect((await search('dated', { size: 1000 })).hits.hits.map((hit) => hit._source)).toEqual(docs);
+  });
+
   test('an id may hold slashes, percent signs and any script', async () => {
     const id = 'a/b %20 ?#+日本';
     expect((await must('PUT', `/odd/_doc/${encodeURIComponent(id)}`, { n: 1 }))._id).toBe(id);

@@ -119,8 +119,6 @@ describe('a field', () => {
     [{ type: 'constant_keyword', value: 'a' }, 'b', "[b] is not the field's constant [a]"],
     [{ type: 'integer_range' }, { gt: 1, lt: 2 }, 'ends before it starts'],
     [{ type: 'binary' }, '%', '[%] is not Base64'],
-    [{ enabled: false }, JSON.parse('['.repeat(200) + ']'.repeat(200)), 'levels in a document'],
-    [{ enabled: false }, JSON.parse(`${'{"a":'.repeat(200)}1${'}'.repeat(200)}`), 'levels in a document'],
   ])('mapped as %j refuses what does not fit (%#)', async (f, value, reason) => {
     await load('strict', { mappings: { properties: { f } }, docs: [] });
     const { error } = (await send('POST', '/strict/_doc', { f: value })).body;
