@@ -102,8 +102,10 @@ export class Host {
 
   /** A route's handler that passes the request to an endpoint on the writer. */
   write(task: Endpoints<WriterTasks>) {
-    return async (context: Context) =>
-      respond(await (this.writer as unknown as Answerer).run(task, await rawCall(context)));
+    return async (context: Context) => {
+      const reply = (this.writer as unknown as Answerer).run(task, await rawCall(context));
+      return respond(await reply.finally(() => this.upkeep.changedAny()));
+    };
   }
 
   /** Call before each request. The first also has a reader tidy the folder, whose faults the request will report. */

@@ -63,6 +63,12 @@ export class Upkeep {
     await this.#sweepNow(index);
   }
 
+  /** Call after a task that may have changed any index, so that each is swept and its lock let go. */
+  async changedAny(): Promise<void> {
+    for (const index of await this.#pools.writer.run('heldIndices', undefined))
+      this.#sweepSoon(this.#tend(index));
+  }
+
   /** Clears away what a killed process left. */
   async tidy(): Promise<void> {
     for (const index of await this.#pools.readers.run('tidyFolder', undefined))

@@ -5,7 +5,7 @@ import type { IndexSnapshot } from '../segment/snapshot.ts';
 import type { ListedIndex } from './catalogue.ts';
 import { withSegments } from './manifest.ts';
 import { keptTombstones, MINUTE } from './tombstones.ts';
-import { closeWritable, writable } from './writable.ts';
+import { closeWritable, heldIndices, writable } from './writable.ts';
 
 /** One blob or, with no name, a whole segment. */
 export interface Garbage {
@@ -30,6 +30,8 @@ function usedBy(states: readonly State[]): (garbage: Garbage) => boolean {
 
 /** The writer's part in giving space back. Between finding and removing, the host waits for running searches. */
 export const garbageTasks = {
+  heldIndices: (_nothing: undefined) => heldIndices(),
+
   /** What no pin holds and no new search can read, and the time by which there will be more. */
   findGarbage({ index: listed, pinned }: { index: ListedIndex; pinned: readonly State[] }): {
     garbage: Garbage[];

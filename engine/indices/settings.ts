@@ -18,7 +18,6 @@ const fixed = {
 const changeable = {
   number_of_replicas: integer(),
   refresh_interval: scalar(),
-  max_result_window: integer(1),
   'query.default_field': oneOrMany(z.string()),
   'merge.policy.segments_per_tier': integer(2),
   'blocks.write': flag(),
@@ -30,7 +29,7 @@ const schema = z.strictObject({ ...fixed, ...changeable }).partial();
 
 /** Settings that tune a cluster or raise its limits. None can change an answer here, so they are only kept. */
 const HINT =
-  /^(auto_expand_replicas|codec|priority|gc_deletes|max_(ngram_diff|shingle_diff|terms_count|inner_result_window)|(translog|sort|merge|store|routing|unassigned|soft_deletes|requests\.cache|queries\.cache|search\.idle|search\.slowlog|indexing\.slowlog|write)\..+|mapping\.\w+\.limit)$/;
+  /^(auto_expand_replicas|codec|priority|gc_deletes|max_(ngram_diff|shingle_diff|terms_count|(inner_)?result_window)|(translog|sort|merge|store|routing|unassigned|soft_deletes|requests\.cache|queries\.cache|search\.idle|search\.slowlog|indexing\.slowlog|write)\..+|mapping\.\w+\.limit)$/;
 
 /** Settings by their dotted names without `index.`, however the request nests them. `analysis` stays one object. */
 export function flattenSettings(given: JsonObject): JsonObject {

@@ -111,6 +111,8 @@ export function writable(listed: ListedIndex, patienceMillis?: number): Writable
   return opened.get(listed.path)!;
 }
 
+export const heldIndices = () => [...opened.values()].map(({ listed }) => listed);
+
 /** Lets go of one index, or of all, and of its lock. */
 export function closeWritable(path?: string): void {
   for (const key of path === undefined ? opened.keys() : [path]) {

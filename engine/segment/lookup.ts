@@ -81,7 +81,8 @@ export class DocumentLookup {
 
     if (id.length * 3 > idBytes.length) idBytes = Buffer.allocUnsafeSlow(id.length * 3);
     const hash = hashOf(idBytes, 0, idBytes.write(id));
-    for (const { slots, present, shift, segment } of (this.#tables ??= this.#loadTables())) {
+    this.#tables ??= this.#loadTables();
+    for (const { slots, present, shift, segment } of this.#tables) {
       if (!hasBit(present, hash >>> shift)) continue;
       if (shard !== undefined && seqNo === undefined && segment.entry.shard !== shard) continue;
       const mask = slots.length - 2;

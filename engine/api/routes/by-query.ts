@@ -61,7 +61,9 @@ async function run(host: Host, job: ByQuery, progress: Progress): Promise<void> 
     progress.version_conflicts += tally.failures.filter(({ status }) => status === CONFLICT).length;
     progress.failures = tally.failures.filter(({ status }) => status !== CONFLICT || !job.proceeds);
   }
-  if (params.refresh) for (const index of written.values()) await host.writer.run('refreshIndex', index);
+  for (const index of params.refresh ? written.values() : []) {
+    await host.writer.run('refreshIndex', index).finally(() => host.upkeep.changed(index));
+  }
   progress.took = Date.now() - started;
 }
 

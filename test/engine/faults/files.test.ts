@@ -90,6 +90,14 @@ test('a second process reads what the first writes, names it while it holds the 
   expect((await second.send('PUT', '/sound/_doc/b', {})).status).toBe(201);
 });
 
+test('a process that has stopped writing lets another write', async () => {
+  const dataDir = copyOfOriginal();
+  const [first, second] = [open(dataDir), open(dataDir)];
+  await first.must('PUT', '/sound/_mapping', { properties: { added: { type: 'ip' } } });
+  await second.must('PUT', '/sound/_doc/a', { added: '::1' });
+  expect((await first.must('PUT', '/sound/_doc/a', {}))._version).toBe(2);
+});
+
 /** Runs a shell command in a mount namespace of its own, and then the engine there. `$0` is the data folder. */
 const confined = (script, dataDir) => ['unshare', '-rm', 'sh', '-c', `${script} && exec "$@"`, dataDir];
 const canMount = spawnSync('unshare', ['-rm', 'mount', '-t', 'tmpfs', 'none', original]).status === 0;

@@ -251,6 +251,18 @@ describe('writes by query', () => {
     ]);
   });
 
+  test('_reindex takes the first documents of a sort, and a script may send each elsewhere', async () => {
+    await load('ranked', { docs }, { segments: 2 });
+    const script = "ctx._index = ctx._source.remove('odd') ? 'top-odd' : 'top-even'";
+    const source = { index: 'ranked', sort: { n: 'desc' } };
+    await must('POST', '/_reindex?refresh', { source, max_docs: 3, dest: { index: 'unused' }, script });
+    expect((await search('top-*')).hits.hits.map(({ _index, _source }) => [_index, _source])).toEqual([
+      ['top-even', { n: 24 }],
+      ['top-even', { n: 22 }],
+      ['top-odd', { n: 23 }],
+    ]);
+  });
+
   test("_reindex copies a query's documents with their ids, in the background if asked", async () => {
     await load('from', { docs });
     const source = { index: 'from', query: { range: { n: { lt: 4 } } }, _source: ['n'] };
