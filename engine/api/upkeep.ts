@@ -25,6 +25,8 @@ interface Tended {
   /** The merges, one after another. */
   merges: Promise<unknown>;
   mergeQueued: boolean;
+  /** Whether its last sweep left nothing to do. */
+  isSwept?: boolean;
   sweep?: { readonly timer: NodeJS.Timeout; readonly at: number };
 }
 
@@ -85,10 +87,10 @@ export class Upkeep {
   async close(): Promise<void> {
     this.#closed = true;
     await this.#pools.merger.close();
-    for (const { index, sweep, merges } of this.#tended.values()) {
+    for (const { index, isSwept, merges } of this.#tended.values()) {
       this.forget(index);
       await merges;
-      if (sweep) await this.#sweepNow(index).catch(() => {});
+      if (!isSwept) await this.#sweepNow(index).catch(() => {});
     }
   }
 
@@ -129,6 +131,7 @@ export class Upkeep {
 
   #sweepSoon(tended: Tended, delay = SWEEP_MILLIS): void {
     const at = Date.now() + delay;
+    tended.isSwept = false;
     if (this.#closed || delay > LONGEST_TIMER || (tended.sweep && tended.sweep.at <= at)) return;
     clearTimeout(tended.sweep?.timer);
     tended.sweep = { at, timer: setTimeout(() => void this.#sweep(tended).catch(() => {}), delay).unref() };
@@ -142,10 +145,11 @@ export class Upkeep {
     const { garbage, dueAt } = await this.#find(index);
     tended.garbage = garbage;
     if (busy || garbage.length > 0) return this.#sweepSoon(tended);
-    this.#sweepSoon(tended, dueAt - Date.now());
+    if (dueAt < Infinity) this.#sweepSoon(tended, dueAt - Date.now());
     await this.#queueMerges(tended, 'pause');
     while (!tended.busy && (await writer.run('shrinkIndex', index)));
     if (!tended.busy) await writer.run('restIndex', index);
+    tended.isSwept = !tended.sweep;
   }
 
   async #sweepNow(index: ListedIndex): Promise<void> {

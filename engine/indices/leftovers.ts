@@ -28,7 +28,7 @@ function ifPossible<Result>(work: () => Result): Result | undefined {
 }
 
 function checkUnlocked(path: string): true {
-  new WriteLock(lockPath(path), 'a leftover', 0).release();
+  new WriteLock(lockPath(path), 'a leftover', 0).release(false);
   return true;
 }
 

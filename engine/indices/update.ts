@@ -73,7 +73,7 @@ export function applyUpdate(
   if (op === 'delete' && document) return { written: draft.delete(id, { ...options, routing }) };
   const shard = document?.row === undefined ? undefined : draft.index.shardOf(id, routing);
   return {
-    written: { result: 'noop', id, version, seqNo: document?.seqNo ?? -1, shard },
+    written: { result: 'noop', id, version: document ? version : -1, seqNo: document?.seqNo ?? -1, shard },
     source: document && start,
   };
 }

@@ -32,8 +32,13 @@ function pieces(builder: SegmentBuilder): (spelling: string) => number {
 function addNumber(field: Field, codec: NumberCodec, builder: SegmentBuilder): AddValue {
   const column = builder.numbers(field.column, field.nestedPath);
   const pieceFor = pieces(builder);
+  const { coerce, null_value: standIn = null } = field.options;
+  const takesBlank = coerce === true && field.family === 'number';
   return (row, source) => {
-    const value = codec.parse(source);
+    // An empty string is a number's null.
+    const isBlank = source === '' && takesBlank;
+    if (isBlank && standIn === null) return APART;
+    const value = codec.parse(isBlank ? standIn : source);
     column.addPair(row, value[0], value[1]);
     const spelling = codec.spellingOf?.(source) ?? '';
     return codec.survives?.(source) || same(source, codec.spell(value, spelling))

@@ -5,6 +5,7 @@ import { getOwn, type JsonObject } from '../protocol/json.ts';
 import { flag, jsonObject, parseOptions } from '../protocol/options.ts';
 import { didYouMean } from '../protocol/suggestions.ts';
 import type { Analysis } from './analysis/analysis.ts';
+import { dateFormat } from './dates/format.ts';
 import { dynamicRules } from './dynamic.ts';
 import type { Field } from './field.ts';
 import { ancestorsOf, isContainer, typeOf, type Outline } from './outline.ts';
@@ -66,6 +67,10 @@ export class Mapping {
     this.outline = outline;
     this.analysis = analysis;
     this.root = parseOptions(rootOptions, outline.root, ['mappings']);
+    if (outline.root.dynamic_date_formats)
+      at(['mappings', 'dynamic_date_formats'], () =>
+        this.root.dynamic_date_formats.map((pattern) => dateFormat(pattern)),
+      );
     this.#inferred = new Set(outline.inferred);
     const [containers, aliases, valued] = [[], [], []] as Outline['fields'][number][][];
     for (const entry of outline.fields) {
@@ -140,6 +145,8 @@ export class Mapping {
       }),
     );
     const codec = at(path, () => fieldType.codec(options, this.analysis));
+    const { null_value: standIn = null } = options;
+    if (standIn !== null) at([...path, 'null_value'], () => codec.parse(standIn));
     const nestedPath = this.nestedPathOf(name);
     const parts = (fieldType.parts?.(options) ?? []).map((suffix) =>
       this.compile(name + suffix, { type: 'keyword' }),

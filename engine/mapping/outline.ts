@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { badRequest } from '../protocol/errors.ts';
 import { getOwn, isJsonObject, setOwn, type JsonObject } from '../protocol/json.ts';
 import { checkLimit } from '../protocol/limits.ts';
+import { FIELD_TYPES } from './types/registry.ts';
 
 /** A mapping as it is stored: flat, so that a name can be both a field and the start of another. */
 export interface Outline {
@@ -80,6 +81,15 @@ export function mergeOutlines(base: Outline, added: Outline): Outline {
     if (definition.fielddata === true) inferred.delete(path);
   }
   checkLimit('fields', fields.size);
+  const keepsSource = ({ _source }: JsonObject) =>
+    !isJsonObject(_source) || (_source.enabled !== false && _source.enabled !== 'false');
+  if (
+    base !== EMPTY_OUTLINE &&
+    '_source' in added.root &&
+    keepsSource(base.root) !== keepsSource(added.root)
+  ) {
+    throw badRequest('[_source] cannot be changed on a live index');
+  }
   return { root: mergeRoots(base.root, added.root), fields: [...fields], inferred: [...inferred] };
 }
 
@@ -90,20 +100,29 @@ function mergeRoots(base: JsonObject, added: JsonObject): JsonObject {
   return { ...base, ...added, runtime: Object.fromEntries(merged.filter(([, field]) => field !== null)) };
 }
 
+/** So that an option which restates its default is no change. */
+function withDefaults(definition: JsonObject): JsonObject {
+  if (isContainer(definition)) return { enabled: true, ...definition };
+  return (getOwn(FIELD_TYPES, typeOf(definition))?.options.safeParse(definition).data ??
+    definition) as JsonObject;
+}
+
 function mergeDefinitions(path: string, known: JsonObject, added: JsonObject): JsonObject {
   if (typeOf(known) !== typeOf(added) && !(isContainer(known) && added.type === undefined)) {
     throw badRequest(`[${path}] cannot be changed from type [${typeOf(known)}] to [${typeOf(added)}]`);
   }
-  for (const [option, value] of Object.entries(added)) {
-    if (option === 'type' || CHANGEABLE.has(option) || isDeepStrictEqual(value, known[option])) continue;
+  const [before, after] = [withDefaults(known), withDefaults({ ...known, ...added })];
+  for (const option of Object.keys(added)) {
+    if (option === 'type' || CHANGEABLE.has(option) || isDeepStrictEqual(before[option], after[option]))
+      continue;
     throw badRequest(`the option [${option}] of [${path}] cannot be changed on a live index`);
   }
   if (!isJsonObject(known.fields) || !isJsonObject(added.fields)) return { ...known, ...added };
   const fields = { ...known.fields };
   for (const [name, field] of Object.entries(added.fields)) {
-    const before = getOwn(fields, name);
-    const both = isJsonObject(before) && isJsonObject(field);
-    setOwn(fields, name, both ? mergeDefinitions(`${path}.${name}`, before, field) : field);
+    const old = getOwn(fields, name);
+    const both = isJsonObject(old) && isJsonObject(field);
+    setOwn(fields, name, both ? mergeDefinitions(`${path}.${name}`, old, field) : field);
   }
   return { ...known, ...added, fields };
 }

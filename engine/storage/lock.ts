@@ -48,9 +48,10 @@ export class WriteLock {
     }
   }
 
-  release(): void {
+  /** Unless `isTidy`, the file goes on naming this process, as it would if that had been killed. */
+  release(isTidy = true): void {
     try {
-      this.#database.exec('PRAGMA application_id = 0; COMMIT;');
+      if (isTidy) this.#database.exec('PRAGMA application_id = 0; COMMIT;');
     } catch {
       // The old holder's number costs the next start only a needless sweep.
     }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Hono, type Context } from 'hono';
+import type { Treatment } from '../../indices/by-query.ts';
 import type { ListedIndex } from '../../indices/catalogue.ts';
 import { EngineError } from '../../protocol/errors.ts';
 import { rawCall, respond } from '../calls.ts';
@@ -30,6 +31,13 @@ const progressOf = ({ selection, params }: ByQuery) => ({
 });
 
 type Progress = ReturnType<typeof progressOf>;
+
+/** Each route leaves out the counts that it cannot have. */
+const shown = (progress: Progress, { deletes, destination }: Treatment) => ({
+  ...progress,
+  updated: deletes ? undefined : progress.updated,
+  created: destination && progress.created,
+});
 
 interface Task {
   readonly progress: Progress;
@@ -93,7 +101,10 @@ export function byQueryRoutes(host: Host) {
       await host.upkeep.pins.during(job.snapshots, () => run(host, job, progress));
       return respond(
         toReply(
-          new Outcome(Math.max(200, ...progress.failures.map(({ status }) => status)), progress),
+          new Outcome(
+            Math.max(200, ...progress.failures.map(({ status }) => status)),
+            shown(progress, job.treatment),
+          ),
           job.params,
         ),
       );

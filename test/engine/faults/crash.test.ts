@@ -75,7 +75,7 @@ const activities = [
   {
     state: [],
     step(send, random) {
-      const value = { text: `${random(1000)}`.repeat(random(5000)) };
+      const value = { text: String(random(1000)).repeat(random(5000)) };
       return [[{ id: 'one', value }], send('PUT', '/_app/saved/tab/one', value)];
     },
     observe: async (send) => (await send('GET', '/_app/saved/tab')).body,
@@ -99,7 +99,7 @@ function leftovers() {
   const uuids = catalogue.prepare("SELECT value ->> '$' FROM records WHERE kind = 'index'").pluck().all();
   catalogue.close();
   const segments = uuids.flatMap((uuid) => {
-    const file = new Sqlite(join(folder, `${uuid}.db`), { readonly: true });
+    const file = new Sqlite(join(folder, `${uuid as string}.db`), { readonly: true });
     const manifest = JSON.parse(
       file.prepare("SELECT bytes FROM blobs WHERE name = 'manifest'").pluck().get(),
     );
@@ -129,7 +129,7 @@ test(
       for (const [at, activity] of activities.entries()) {
         const found = await activity.observe(child.send);
         if (isDeepStrictEqual(found, unanswered[at])) activity.state = found;
-        expect(found, `seed ${seed}, activity ${at}`).toEqual(activity.state);
+        expect(found, JSON.stringify({ seed, activity: at })).toEqual(activity.state);
       }
     }
     await child.close();

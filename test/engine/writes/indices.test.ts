@@ -51,6 +51,19 @@ describe('an index', () => {
       { properties: { added: { type: 'ip' }, n: { type: 'long' } } },
       'from type [keyword] to [long]',
     ],
+    [
+      'PUT',
+      '/logs-1/_mapping',
+      { properties: { n: { type: 'long', index: true, store: true } } },
+      'the option [store] of [n]',
+    ],
+    ['PUT', '/logs-1/_mapping', { _source: { enabled: false } }, 'cannot be changed'],
+    [
+      'PUT',
+      '/logs-1/_mapping',
+      { properties: { a: { type: 'long', null_value: 'x' } } },
+      '[x] is not a number',
+    ],
     ['DELETE', '/logs-*', undefined, 'not with wildcards'],
     ['GET', '/logs-1/_nothing', undefined, 'no handler found'],
   ])('%s %s %j is refused, and changes nothing', async (method, path, body, reason) => {

@@ -83,7 +83,8 @@ describe('dynamic mapping', () => {
 describe('a field', () => {
   test.each([
     [{ type: 'keyword', null_value: 'none' }, [null, 'a'], 'f', ['a', 'none']],
-    [{ type: 'integer' }, ['7', 8.9], 'f', [7, 8]],
+    [{ type: 'integer' }, ['7', '', 8.9], 'f', [7, 8]],
+    [{ type: 'double', null_value: 0 }, ['', 1.5], 'f', [0, 1.5]],
     [{ type: 'long' }, 9007199254740993n, 'f', [9007199254740993n]],
     [{ type: 'integer', ignore_malformed: true }, ['x', 1], '_ignored', ['f']],
     [
