@@ -13,7 +13,12 @@ export function Workspace({ tab }: { tab: Tab }) {
   usePastedRequests(tab);
   return (
     <>
-      <QueryBar tab={tab} request={answer.request ?? answer.last?.request ?? {}} disabled={!answer.request} />
+      <QueryBar
+        tab={tab}
+        request={answer.request ?? answer.last?.request ?? {}}
+        disabled={!answer.request}
+        refusedAt={answer.error?.path}
+      />
       <Split name="request" size={370} min={280} side={<RequestPane tab={tab} error={answer.error} />}>
         <Contained input={answer.last}>
           <AnswerPane tab={tab} answer={answer} />

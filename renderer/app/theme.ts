@@ -70,7 +70,11 @@ export const theme = createTheme({
     TagsInput: small,
     Textarea: small,
     TextInput: small,
-    Menu: { defaultProps: { shadow: 'md' }, styles: { item: { paddingBlock: 5 } } },
+    // The placeholder is a focusable child that is no menu item, which ARIA forbids.
+    Menu: {
+      defaultProps: { shadow: 'md', withInitialFocusPlaceholder: false },
+      styles: { item: { paddingBlock: 5 } },
+    },
     Popover: { defaultProps: { shadow: 'md' } },
     Drawer: dialog,
     Modal: dialog,

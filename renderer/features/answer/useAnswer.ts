@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent, useMemo } from 'react';
+import { useEffect, useEffectEvent, useMemo, useRef } from 'react';
 import type { EngineError } from '../../../engine/protocol/errors.ts';
 import type { JsonObject } from '../../../engine/protocol/json.ts';
 import { modernizeSearch } from '../../../engine/protocol/legacy/search.ts';
@@ -21,14 +21,15 @@ export interface Answer {
   readonly loading: boolean;
 }
 
-/** Less than the gap between keystrokes feels immediate, yet spares a search for each repeat of a held key. */
-const TYPING_MILLIS = 40;
+/** An edit this soon after the last waits as long again, so that a held key does not start a search for each repeat. */
+const REPEAT_MILLIS = 60;
 /** An answer that stays on the screen this long was looked at, and goes in the history. */
 const SETTLED_MILLIS = 2000;
 
 /** Runs the tab's request whenever it changes, and cancels the search that it replaces. */
 export function useAnswer(tab: Tab): Answer {
   const { request, body, error: fault } = useMemo(() => parseRequest(tab.text), [tab.text]);
+  const edited = useRef(-Infinity);
   const runs = useTabs((state) => state.runs);
   const version = useDatasets((state) => state.version);
   const {
@@ -36,7 +37,9 @@ export function useAnswer(tab: Tab): Answer {
     error,
     loading,
   } = useLoaded(body && `${runs}/${version}/${tab.dataset}/${body}`, async (signal) => {
-    if (tab.burst) await new Promise((resolve) => setTimeout(resolve, TYPING_MILLIS));
+    const isRepeat = performance.now() - edited.current < REPEAT_MILLIS;
+    edited.current = performance.now();
+    if (isRepeat) await new Promise((resolve) => setTimeout(resolve, REPEAT_MILLIS));
     return { response: await search(tab.dataset, body!, signal), request: modernizeSearch(request!).value };
   });
 

@@ -1,5 +1,6 @@
 import { Button, Tooltip } from '@mantine/core';
 import { IconPlayerPlayFilled } from '@tabler/icons-react';
+import type { RequestPath } from '../../../engine/protocol/errors.ts';
 import type { JsonObject } from '../../../engine/protocol/json.ts';
 import { perform, shortcutLabel } from '../../commands/command.ts';
 import { useFields } from '../datasets/store.ts';
@@ -19,9 +20,11 @@ interface Props {
   request: JsonObject;
   /** Whether the text has since become something that does not. */
   disabled: boolean;
+  /** The part of the request that the engine refused. */
+  refusedAt?: RequestPath;
 }
 
-export function QueryBar({ tab, request, disabled }: Props) {
+export function QueryBar({ tab, request, disabled, refusedAt }: Props) {
   const fields = useFields(tab.dataset);
   const timeField = timeFieldOf(request, fields);
   const range = timeField === undefined ? undefined : rangeOn(request, timeField);
@@ -31,7 +34,7 @@ export function QueryBar({ tab, request, disabled }: Props) {
   return (
     <search className={classes.bar} inert={disabled} aria-label="Search and filters">
       <div className={classes.row}>
-        <SearchBar words={searchOf(request)} fields={fields} />
+        <SearchBar words={searchOf(request)} fields={fields} refused={refusedAt?.includes('query_string')} />
         {timeField && (
           <TimePicker dataset={tab.dataset} field={timeField} bounds={range?.bounds} zone={zone} />
         )}

@@ -17,8 +17,15 @@ export const focusSearch = onTab(
 const LAST_WORD = /(?<=^|[\s(+-])[\p{L}\p{N}_.@]+$/u;
 const MOST_SUGGESTIONS = 8;
 
+interface Props {
+  words: string;
+  fields: readonly DatasetField[];
+  /** Whether the engine could not read the words. The answer says why. */
+  refused?: boolean;
+}
+
 /** Half a query is seldom valid, so the request changes on Enter, or when the box is left. */
-export function SearchBar({ words, fields }: { words: string; fields: readonly DatasetField[] }) {
+export function SearchBar({ words, fields, refused }: Props) {
   const [draft, setDraft] = useState<string>();
   const combobox = useCombobox();
   const typed = LAST_WORD.exec(draft ?? '')?.[0].toLowerCase();
@@ -49,6 +56,7 @@ export function SearchBar({ words, fields }: { words: string; fields: readonly D
           aria-label="Search"
           placeholder='Search, such as  status:>=500 AND "timed out"'
           spellCheck={false}
+          error={refused && draft === undefined}
           leftSection={<IconSearch size={15} />}
           rightSection={
             words && <CloseButton size="sm" aria-label="Clear the search" onClick={() => commit('')} />
