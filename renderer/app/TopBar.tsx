@@ -6,7 +6,7 @@ import { Palette } from '../features/palette/Palette.tsx';
 import { useShown } from '../features/results/shown.ts';
 import { useTabs } from '../features/tabs/store.ts';
 import { TabStrip } from '../features/tabs/TabStrip.tsx';
-import { COMMANDS } from './commands.ts';
+import { COMMAND_GROUPS, COMMANDS } from './commands.ts';
 import classes from './Frame.module.css';
 import logo from './logo.svg';
 
@@ -20,7 +20,7 @@ export function TopBar() {
     <header className={classes.topBar}>
       <div className={classes.brand}>
         <img src={logo} alt="Aggscope" width={20} height={20} />
-        {window.desktop ? <Text fw={600}>Aggscope</Text> : <MenuBar commands={COMMANDS} />}
+        {window.desktop ? <Text fw={600}>Aggscope</Text> : <MenuBar groups={COMMAND_GROUPS} />}
       </div>
       <TabStrip />
       <Palette commands={COMMANDS} />

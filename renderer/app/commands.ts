@@ -11,17 +11,19 @@ import { requestCommands } from '../features/request/commands.ts';
 import { exportCommands } from '../features/results/commands.ts';
 import { tabCommands } from '../features/tabs/commands.ts';
 
-/** Every command, in the order of the menus. */
-export const COMMANDS: readonly Command[] = [
-  ...importCommands,
-  showPalette,
-  ...tabCommands,
-  ...requestCommands,
-  focusSearch,
-  showMatching,
-  ...libraryCommands,
-  ...exchangeCommands,
-  ...exportCommands,
-  ...clusterCommands,
-  inspectIndex,
+/** Every command, in the order of the menus, where a line divides one group from the next. */
+export const COMMAND_GROUPS: readonly (readonly Command[])[] = [
+  importCommands,
+  [showPalette],
+  tabCommands,
+  requestCommands,
+  [focusSearch],
+  [showMatching],
+  libraryCommands,
+  exchangeCommands,
+  exportCommands,
+  clusterCommands,
+  [inspectIndex],
 ];
+
+export const COMMANDS = COMMAND_GROUPS.flat();

@@ -4,17 +4,21 @@ import { isEnabled, perform, shortcutLabel, type Command } from './command.ts';
 const MENUS: Command['menu'][] = ['File', 'Edit', 'View', 'Request', 'Help'];
 
 /** The menu of a browser window, which has no native one. */
-export function MenuBar({ commands }: { commands: readonly Command[] }) {
-  const menus = Map.groupBy(commands, ({ menu }) => menu);
+export function MenuBar({ groups }: { groups: readonly (readonly Command[])[] }) {
+  const sectionsOf = (menu: Command['menu']) =>
+    groups
+      .map((group) => group.filter((command) => command.menu === menu))
+      .filter(({ length }) => length > 0);
   return (
     <Menubar aria-label="Main menu" styles={{ target: { padding: '3px 7px' } }}>
-      {MENUS.filter((menu) => menus.has(menu)).map((menu) => (
+      {MENUS.filter((menu) => sectionsOf(menu).length > 0).map((menu) => (
         <Menubar.Menu key={menu} width="max-content">
           <Menubar.Target>{menu}</Menubar.Target>
           <Menubar.Dropdown>
-            {menus.get(menu)?.map((command) => (
-              <CommandItem key={command.id} command={command} />
-            ))}
+            {sectionsOf(menu).flatMap((section, at) => [
+              at > 0 && <Menu.Divider key={at} />,
+              ...section.map((command) => <CommandItem key={command.id} command={command} />),
+            ])}
           </Menubar.Dropdown>
         </Menubar.Menu>
       ))}

@@ -46,7 +46,7 @@ async function timeEdits(page, request) {
   for (const digit of '123456789') {
     await page.keyboard.press('Shift+ArrowLeft');
     await page.waitForTimeout(300);
-    const redrawn = await page.evaluateHandle(`[(${nextRedraw})()]`);
+    const redrawn = await page.evaluateHandle(`[(${String(nextRedraw)})()]`);
     await page.keyboard.press(digit);
     times.push(Math.round(await redrawn.evaluate(([time]) => time)));
   }
