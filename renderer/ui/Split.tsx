@@ -1,6 +1,7 @@
 import { Splitter } from '@mantine/core';
 import { useLocalStorage, type SplitterPaneSize } from '@mantine/hooks';
 import type { ReactNode } from 'react';
+import classes from './Split.module.css';
 
 interface Props {
   /** Names the handle, and the width that is remembered. */
@@ -21,6 +22,7 @@ export function Split({ name, size, min, side, children }: Props) {
   });
   return (
     <Splitter
+      classNames={{ handle: classes.handle }}
       flex={1}
       mih={0}
       lineSize={1}

@@ -126,3 +126,18 @@ test('tabs, saved requests and the history outlive the window', async ({ server,
   await next.getByLabel('Find a request').fill('paris');
   await next.getByText('Nothing matches').waitFor();
 });
+
+test('a pane is resized from beside its line, and keeps its width', async ({ server, openWindow }) => {
+  await server.importFile('sales', 'sales.csv', SALES);
+  const page = await openWindow();
+  await openDataset(page, 'sales');
+  const edge = async () =>
+    (await page.getByRole('separator', { name: 'Resize the request' }).boundingBox()).x;
+  const before = await edge();
+  await page.mouse.move(before + 3, 400);
+  await page.mouse.down();
+  await page.mouse.move(before + 103, 400, { steps: 2 });
+  await page.mouse.up();
+  await page.reload();
+  expect(await edge()).toBeCloseTo(before + 100, -1);
+});
