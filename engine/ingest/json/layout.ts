@@ -31,6 +31,8 @@ export const NDJSON: JsonLayout = {
 const HEAD_BYTES = 2 ** 20;
 const OPENS_JSON = /^\s*(\{\s*["}]|\[\s*(\{\s*["}]|\]\s*$))/;
 const WHOLE_LINE = /^\{.*\}[\s,]*$/s;
+/** Comments, or the fence of a code block, above the JSON. */
+const PREAMBLE = /^(?:[ \t]*(?:\/\/|#|```)[^\r\n]*(?:\r\n?|\n)){1,100}/;
 /** No single JSON value holds this. */
 const BETWEEN_RECORDS = /\}[ \t]*[\r\n]\s*\{/;
 /** Where APIs put their records. */
@@ -48,7 +50,7 @@ function headOf(window: Window): string {
 
 /** A log may start with a banner, or with the end of a line. */
 export function looksLikeJson(window: Window): boolean {
-  const head = headOf(window);
+  const head = headOf(window).replace(PREAMBLE, '');
   const lines = firstLines(head);
   const objects = lines.filter((line) => OPENS_JSON.test(line) && WHOLE_LINE.test(line));
   return OPENS_JSON.test(head) || (objects.length > 0 && objects.length * 2 >= lines.length);
@@ -102,7 +104,9 @@ function boundaryAfter(text: string): string {
 }
 
 export function sniffJson(window: Window): JsonLayout {
-  const head = headOf(window);
+  const whole = headOf(window);
+  const head = whole.replace(PREAMBLE, '');
+  const preamble = whole.length - head.length;
   const isOneObject = /^\s*\{/.test(head) && !BETWEEN_RECORDS.test(head);
   const wrapper = isOneObject ? findWrapper(head) : undefined;
   const start = wrapper?.start ?? 0;
@@ -120,9 +124,9 @@ export function sniffJson(window: Window): JsonLayout {
     boundary: boundaryAfter(body.slice(record.length, record.length + 1000)),
     envelope,
     keepsIds: envelope === 'hit' || envelope === 'action',
-    start: window.text.start + start,
-    line: head.slice(0, start).split(/\r\n?|\n/).length,
-    notes: wrapper && !envelope ? [rest] : [],
+    start: window.text.start + preamble + start,
+    line: whole.slice(0, preamble + start).split(/\r\n?|\n/).length,
+    notes: [...(preamble > 0 ? [`${window.text.name}: the comments at its top were left out.`] : []), ...(wrapper && !envelope ? [rest] : [])],
   };
 }
 

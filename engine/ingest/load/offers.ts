@@ -1,4 +1,5 @@
 import type { ImportOptions, Preview } from '../../protocol/imports.ts';
+import { holdsQuotedDecimals } from '../fields/findings.ts';
 import type { LastRow } from '../file/records.ts';
 import type { Ledger } from './ledger.ts';
 
@@ -44,10 +45,14 @@ export function findOffers(
     message: `[${path}] holds lists of objects. As a nested field, it keeps each object's values together.`,
     options: retype(path, 'nested'),
   }));
+  const quoted = [...ledger.fields].filter(([, field]) => holdsQuotedDecimals(field)).map(([name]) => ({
+    message: `[${name}] holds decimals in quotes. As numbers, they can be added up.`,
+    options: retype(name, 'double'),
+  }));
   const message = `The last row, on line ${totals?.line}, holds the totals of the others and would double every sum. Leave it out?`;
   return [
     ...(totals ? [{ message, options: { dropTotals: true } }] : []),
     ...placeOffers(columns, ledger),
-    ...lists,
+    ...lists, ...quoted,
   ];
 }

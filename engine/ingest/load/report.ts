@@ -5,7 +5,7 @@ import {
   type ImportReport,
   type WidenedColumn,
 } from '../../protocol/imports.ts';
-import { isTyped } from '../fields/findings.ts';
+import { holdsQuotedDecimals, isTyped } from '../fields/findings.ts';
 import { FAMILIES, typeFor } from '../values/readings.ts';
 import { findDoubts } from './doubts.ts';
 import type { Ledger, LedgerField } from './ledger.ts';
@@ -28,6 +28,9 @@ function* fieldNotes(ledger: Ledger, { rename = {}, place }: ImportOptions): Gen
   for (const [name, field] of ledger.fields) {
     if (field.ignored > 0)
       yield `[${name}]: ${field.ignored.toLocaleString('en')} of its values did not fit, and are kept only in _source.`;
+    if (holdsQuotedDecimals(field)) {
+      yield `[${name}] holds decimals in quotes, so it is a field of strings; map it as double to add them up.`;
+    }
     if (field.unit && isTyped(field))
       yield `[${name}]: the sign ${field.unit.sign} was left off its numbers, as in [${field.unit.value}].`;
   }

@@ -160,7 +160,7 @@ test('each line of damaged NDJSON is either the document that JSON.parse reads, 
     expect(imported.report.skippedLines.map(({ line }) => line)).toEqual(
       lines.flatMap((line, at) => (read(line) ? [] : [at + 1])),
     );
-    expect(imported.docs).toEqual(lines.map(read).filter(Boolean));
+    expect(plain(imported.docs)).toEqual(plain(lines.map(read).filter(Boolean)));
   });
   await fc.assert(property, runs(100));
 });
