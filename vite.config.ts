@@ -61,8 +61,11 @@ function forNode(entries: string[], format: 'es' | 'cjs', extension: string): En
       license: format === 'es' && { fileName: 'engine/LICENSES.md' },
       rolldownOptions: {
         input: Object.fromEntries(entries.map((entry) => [entry, path(`${entry}.ts`)])),
+        // V8 folds a `const` into a hot loop, but loads and checks a `var`, or an import from another chunk.
+        optimization: { inlineConst: { mode: 'all', pass: 3 } },
         output: {
           format,
+          topLevelVar: false,
           entryFileNames: `[name]${extension}`,
           chunkFileNames: `engine/chunks/[name]-[hash]${extension}`,
         },

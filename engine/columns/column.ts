@@ -77,25 +77,26 @@ export function codeBounds(
   return [low, high];
 }
 
-const measureBlocks = kernel((codes: Codes, size: number, lows: Float64Array, highs: Float64Array) => {
-  for (let block = 0; block < lows.length; block++) {
-    const end = Math.min(codes.length, (block + 1) * size);
-    let low = codes[block * size];
+const measureBlock = kernel(
+  (codes: Codes, start: number, end: number, block: number, lows: Float64Array, highs: Float64Array) => {
+    let low = codes[start];
     let high = low;
-    for (let at = block * size; at < end; at++) {
+    for (let at = start; at < end; at++) {
       const code = codes[at];
       if (code < low) low = code;
       if (code > high) high = code;
     }
     lows[block] = low;
     highs[block] = high;
-  }
-});
+  },
+);
 
 export function blockBounds(codes: Codes): Pick<Column, 'lows' | 'highs'> {
   const blocks = Math.ceil(codes.length / BLOCK);
   const [lows, highs] = [new Float64Array(blocks), new Float64Array(blocks)];
-  measureBlocks(codes, BLOCK, lows, highs);
+  for (let block = 0; block < blocks; block++) {
+    measureBlock(codes, block * BLOCK, Math.min(codes.length, (block + 1) * BLOCK), block, lows, highs);
+  }
   return { lows, highs };
 }
 

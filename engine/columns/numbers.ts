@@ -24,7 +24,7 @@ function chooseEncoding(values: Float64Array): Encoding & { high: number } {
     const value = values[at];
     if (value < min) min = value;
     if (value > max) max = value;
-    while (Math.floor(value * scale + 0.5) / scale !== value) {
+    while (Math.floor(value) !== value && Math.floor(value * scale + 0.5) / scale !== value) {
       scale *= 10;
       if (scale > MOST_SCALE) return { ...DOUBLES, high: Infinity };
     }

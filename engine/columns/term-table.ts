@@ -21,6 +21,8 @@ const INLINE = 11;
 const SLACK = 12;
 /** A table with more words than this has left the processor's nearest cache. */
 const CACHED_WORDS = 8192;
+/** Up to this size, room is cheaper than moving every term again. */
+const QUICKLY_GROWN_WORDS = 2 ** 20;
 
 /** For each length, the bits of each word that a term fills. */
 const MASKS = Int32Array.from({ length: 4 * (INLINE + 1) }, (_, at) => {
@@ -65,17 +67,25 @@ function longKey(view: DataView, start: number, end: number, key: number): void 
   keys[key + 2] = start - end;
 }
 
-/** For terms of at least eight bytes. */
+/**
+ * For terms of at least eight bytes, which it compares eight at a time as doubles. That proves nothing of NaN
+ * or zero, so those are compared again as integers.
+ */
 function areEqual(a: DataView, start: number, b: DataView, other: number, length: number): boolean {
-  let differences = 0;
-  for (let at = 0; at < length - 8; at += 8) {
-    differences |=
-      (a.getInt32(start + at, true) ^ b.getInt32(other + at, true)) |
-      (a.getInt32(start + at + 4, true) ^ b.getInt32(other + at + 4, true));
+  for (let next = 0; next < length; next += 8) {
+    const at = Math.min(next, length - 8);
+    const bits = a.getFloat64(start + at, true);
+    if (
+      (bits !== b.getFloat64(other + at, true) || bits === 0) &&
+      !areEqualWords(a, start + at, b, other + at)
+    )
+      return false;
   }
-  differences |= a.getInt32(start + length - 8, true) ^ b.getInt32(other + length - 8, true);
-  return (differences | (a.getInt32(start + length - 4, true) ^ b.getInt32(other + length - 4, true))) === 0;
+  return true;
 }
+
+const areEqualWords = (a: DataView, start: number, b: DataView, other: number) =>
+  a.getInt32(start) === b.getInt32(other) && a.getInt32(start + 4) === b.getInt32(other + 4);
 
 /** Terms are short, and `set` on a subarray costs more than this loop. `length` is at least four. */
 function copyWords(from: DataView, start: number, to: DataView, position: number, length: number): void {
@@ -154,7 +164,8 @@ export class TermTable {
   }
 
   #touch(count: number): void {
-    const [slots, bytes] = [this.#slots, this.#bytes];
+    const slots = this.#slots;
+    const bytes = this.#bytes;
     const mask = slots.length - 4;
     let kinds = 0;
     for (let key = 3; key < 4 * count; key += 4) kinds |= slots[((keys[key] << 2) & mask) + 2];
@@ -208,7 +219,10 @@ export class TermTable {
 
   #rehash(): void {
     const old = this.#slots;
-    const slots = (this.#slots = allocate(Int32Array, old.length * 2));
+    const slots = (this.#slots = allocate(
+      Int32Array,
+      old.length * (old.length < QUICKLY_GROWN_WORDS ? 4 : 2),
+    ));
     charge(-old.byteLength);
     const mask = slots.length - 4;
     for (let from = 0; from < old.length; from += 4) {

@@ -105,7 +105,8 @@ export function absorb(findings: Findings, later: Findings, linesBefore: number)
 export const isTyped = ({ readings, anchored }: Verdict) => anchored && readings !== 0;
 
 /** Quoted integers are mostly codes, but quoted decimals are mostly meant as numbers. */
-export const holdsQuotedDecimals = ({ readings, anchored }: Verdict) => !anchored && typeFor(readings) === 'double';
+export const holdsQuotedDecimals = ({ readings, anchored }: Verdict) =>
+  !anchored && typeFor(readings) === 'double';
 
 /** The decimal mark or the date order in which a field's values are read. */
 export function wayOf(readings: number, preferred: number): number {

@@ -39,6 +39,14 @@ const UNQUOTED = NUMBERS | BOOLEAN;
 const PROSE_WORDS = 5;
 const PROSE_BYTES = 28;
 
+/** An address must stay in place for as long as it is queued. */
+const ADDRESS_RING = 2 * TERM_BATCH;
+
+function newAddressRing() {
+  const words = new Int32Array(4 * ADDRESS_RING);
+  return { words, bytes: new Uint8Array(words.buffer) };
+}
+
 /**
  * Writes a field that nobody mapped, under the type that its values have shown so far. When a value overturns
  * that type, what was written is worthless, and `storage` tells the chunk to start again.
@@ -54,7 +62,7 @@ export class InferredField implements FieldWriter {
   #numbers: NumberBuilder | undefined;
   #terms: TermBuilder | undefined;
   /** Where addresses wait for their builder. */
-  #addresses: Uint8Array | undefined;
+  #addresses: { words: Int32Array; bytes: Uint8Array } | undefined;
   /** Set once it is settled that every value is a string. */
   #strings: TermBuilder | undefined;
   /** While the values are numbers: the kinds that they all fit, their decimal mark, and their unit. */
@@ -153,10 +161,10 @@ export class InferredField implements FieldWriter {
     const values = this.#values;
     this.storage |= AS_TYPED;
     const terms = this.#terms ?? this.#openTerms();
-    const addresses = (this.#addresses ??= new Uint8Array(16 * 2 * TERM_BATCH));
-    const start = 16 * (terms.length % (2 * TERM_BATCH));
-    for (let at = 0; at < 16; at++) addresses[start + at] = values.address[at];
-    terms.queue(row, addresses, start, start + 16);
+    const { words, bytes } = (this.#addresses ??= newAddressRing());
+    const first = 4 * (terms.length % ADDRESS_RING);
+    for (let word = 0; word < 4; word++) words[first + word] = values.address[word];
+    terms.queue(row, bytes, 4 * first, 4 * first + 16);
     return values.value === length || token === CELL ? VALUE : ALTERED;
   }
 

@@ -126,7 +126,10 @@ export function sniffJson(window: Window): JsonLayout {
     keepsIds: envelope === 'hit' || envelope === 'action',
     start: window.text.start + preamble + start,
     line: whole.slice(0, preamble + start).split(/\r\n?|\n/).length,
-    notes: [...(preamble > 0 ? [`${window.text.name}: the comments at its top were left out.`] : []), ...(wrapper && !envelope ? [rest] : [])],
+    notes: [
+      ...(preamble > 0 ? [`${window.text.name}: the comments at its top were left out.`] : []),
+      ...(wrapper && !envelope ? [rest] : []),
+    ],
   };
 }
 

@@ -45,14 +45,17 @@ export function findOffers(
     message: `[${path}] holds lists of objects. As a nested field, it keeps each object's values together.`,
     options: retype(path, 'nested'),
   }));
-  const quoted = [...ledger.fields].filter(([, field]) => holdsQuotedDecimals(field)).map(([name]) => ({
-    message: `[${name}] holds decimals in quotes. As numbers, they can be added up.`,
-    options: retype(name, 'double'),
-  }));
+  const quoted = [...ledger.fields]
+    .filter(([, field]) => holdsQuotedDecimals(field))
+    .map(([name]) => ({
+      message: `[${name}] holds decimals in quotes. As numbers, they can be added up.`,
+      options: retype(name, 'double'),
+    }));
   const message = `The last row, on line ${totals?.line}, holds the totals of the others and would double every sum. Leave it out?`;
   return [
     ...(totals ? [{ message, options: { dropTotals: true } }] : []),
     ...placeOffers(columns, ledger),
-    ...lists, ...quoted,
+    ...lists,
+    ...quoted,
   ];
 }

@@ -50,6 +50,7 @@ function separatorLength(bytes: Buffer, at: number, mark: number): number {
 }
 
 const scratch = Buffer.alloc(LONGEST_DECORATED + 1);
+const scratchView = new DataView(scratch.buffer, scratch.byteOffset, scratch.length);
 const MOST_DECORATIONS = 1000;
 let decorationIds = new TermTable();
 let decorations: (Decoration | null)[] = [];
@@ -78,6 +79,8 @@ export class NumberReader {
   #head = 0.5;
   #tail = 0;
   #tailDigits = 0;
+  #bytes: Buffer = scratch;
+  #view: DataView = scratchView;
 
   /** The kinds of number that the text fits, given its decimal mark; 0 when it is no number. */
   read(bytes: Buffer, start: number, end: number, mark: number): number {
@@ -138,8 +141,9 @@ export class NumberReader {
   #digits(bytes: Buffer, start: number, end: number): number {
     let at = start;
     let head = this.#head;
+    const view = bytes === scratch ? scratchView : this.#viewOf(bytes);
     for (; at + 4 <= end && head < 1e11; at += 4) {
-      const word = bytes[at] | (bytes[at + 1] << 8) | (bytes[at + 2] << 16) | (bytes[at + 3] << 24);
+      const word = view.getInt32(at, true);
       const digits = (word - 0x30303030) | 0;
       if ((digits | (word + 0x46464646)) & 0x80808080) break;
       const pairs = (Math.imul(digits, 10) + (digits >>> 8)) & 0x00ff00ff;
@@ -151,6 +155,12 @@ export class NumberReader {
     }
     this.#head = head;
     return at;
+  }
+
+  #viewOf(bytes: Buffer): DataView {
+    if (bytes !== this.#bytes)
+      this.#view = new DataView((this.#bytes = bytes).buffer, bytes.byteOffset, bytes.length);
+    return this.#view;
   }
 
   #largeInteger(text: string): number {

@@ -47,7 +47,8 @@ export class ValueReader {
   assumed = 0;
   /** The decimal mark and the date order to take where both fit. */
   readonly preferred: number;
-  readonly address = new Uint8Array(16);
+  /** Its sixteen bytes, as little-endian words. */
+  readonly address = new Int32Array(4);
   readonly numbers = new NumberReader();
   readonly dates: DateReader;
 
@@ -109,21 +110,23 @@ export class ValueReader {
   /** Sets `value` to the length of a dotted quad, which is written in only one way, and to 0 for another address. */
   #address(bytes: Buffer, start: number, end: number): number {
     const { address } = this;
-    let octet = 12;
+    let quad = 0;
+    let shift = 0;
     let value = -1;
     let at = start;
     for (; at < end && value <= 255; at++) {
       const digit = bytes[at] - 48;
-      if (digit >= 0 && digit <= 9 && value !== 0) value = value < 0 ? digit : value * 10 + digit;
-      else if (bytes[at] === POINT && value >= 0 && octet < 15) {
-        address[octet++] = value;
+      if (digit >>> 0 <= 9 && value !== 0) value = Math.max(value, 0) * 10 + digit;
+      else if (bytes[at] === POINT && value >= 0 && shift < 24) {
+        quad |= value << shift;
+        shift += 8;
         value = -1;
       } else break;
     }
-    if (at === end && octet === 15 && value >= 0 && value <= 255) {
-      for (let zero = 0; zero < 10; zero++) address[zero] = 0;
-      address[10] = address[11] = 0xff;
-      address[15] = value;
+    if (at === end && shift === 24 && value >= 0 && value <= 255) {
+      address[0] = address[1] = 0;
+      address[2] = 0xffff << 16;
+      address[3] = quad | (value << 24);
       this.value = end - start;
       return ADDRESS;
     }
@@ -131,7 +134,7 @@ export class ValueReader {
     // An address with a scope would lose it.
     const parsed = text.includes(':') && !text.includes('%') ? parseIp(text) : undefined;
     if (!parsed) return 0;
-    address.set(parsed);
+    new Uint8Array(address.buffer).set(parsed);
     this.value = 0;
     return ADDRESS;
   }
