@@ -21,7 +21,7 @@ import { savedEndpoints } from './endpoints/saved.ts';
 import { scriptEndpoints } from './endpoints/scripts.ts';
 import { searchEndpoints } from './endpoints/search.ts';
 import { statusReads } from './endpoints/status.ts';
-import { commitWrite, writePreparations } from './endpoints/writes.ts';
+import { writeCommits, writePreparations } from './endpoints/writes.ts';
 import { importReads, importWrites } from './imports/tasks.ts';
 
 /** Lets go of one index's files, or of every file. */
@@ -59,7 +59,7 @@ export const readerChores = { scan: helpScan };
 
 export const writerTasks = {
   closeFiles,
-  commitWrite,
+  ...writeCommits,
   refreshIndex: refresh,
   removeIndexFiles,
   commitPortion,

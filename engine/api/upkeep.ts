@@ -134,7 +134,8 @@ export class Upkeep {
     tended.isSwept = false;
     if (this.#closed || delay > LONGEST_TIMER || (tended.sweep && tended.sweep.at <= at)) return;
     clearTimeout(tended.sweep?.timer);
-    tended.sweep = { at, timer: setTimeout(() => void this.#sweep(tended).catch(() => {}), delay).unref() };
+    const giveUp = () => this.#pools.writer.run('restIndex', tended.index).catch(() => {});
+    tended.sweep = { at, timer: setTimeout(() => void this.#sweep(tended).catch(giveUp), delay).unref() };
   }
 
   async #sweep(tended: Tended): Promise<void> {

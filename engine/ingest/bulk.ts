@@ -4,6 +4,7 @@ import { sourceOption } from '../hits/source-filter.ts';
 import { at, badRequest } from '../protocol/errors.ts';
 import { isJsonObject, parseJson } from '../protocol/json.ts';
 import { modernizeBulkAction } from '../protocol/legacy/writes.ts';
+import { checkLimit } from '../protocol/limits.ts';
 import { flag, integer, number, parseOptions, scalar } from '../protocol/options.ts';
 
 import { decodeText, lineEnd, skipSpace, wholeText, type SourceText } from './source-text.ts';
@@ -99,9 +100,10 @@ export function readBulk(body: Uint8Array, take: (item: BulkItem) => void): void
   };
   if (skipSpace(bytes, first, length) === length)
     throw badRequest('the request holds no action', [], 'action_request_validation_exception');
-  while (next < length) {
+  for (let actions = 0; next < length;) {
     const line = nextLine();
     if (skipSpace(bytes, line.start, line.end) === line.end) continue;
+    checkLimit('bulkActions', ++actions);
     const { action, options } = readAction(decodeText(line), lineNumber);
     if (action !== 'delete' && next >= length)
       throw badRequest(`the [${action}] action has no line after it`, [`line ${lineNumber}`]);

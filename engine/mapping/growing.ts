@@ -60,6 +60,11 @@ export class GrowingMapping {
 
   /** Maps a new path by its first value. Undefined where `dynamic` is false. */
   add(path: string, value: Json, isDecimal: boolean): Field | Container | undefined {
+    const owner = ancestorsOf(path)
+      .map((above) => this.find(above))
+      .find((above) => above && 'codec' in above && above.multiFields.some(({ name }) => name === path));
+    if (owner || this.#compiled.fields.has(path))
+      throw badRequest('another field fills it, so it cannot be written to');
     const inherited = ancestorsOf(path).map((above) => this.#compiled.containers.get(above)?.dynamic);
     const dynamic = inherited.find(Boolean) ?? this.root.dynamic;
     if (dynamic === 'false') return undefined;

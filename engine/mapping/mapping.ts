@@ -167,14 +167,23 @@ export class Mapping {
   }
 
   #register(field: Field): void {
+    if (this.fields.has(field.name)) this.#refuseClash(field);
     this.fields.set(field.name, field);
-    for (const inner of [...field.multiFields, ...field.parts])
-      if (!this.fields.has(inner.name)) this.#register(inner);
+    for (const inner of [...field.multiFields, ...field.parts]) {
+      if (this.fields.has(inner.name)) this.#refuseClash(inner);
+      else this.#register(inner);
+    }
     if (this.#inferred.has(field.name) && (isString(field.type) || field.type === 'ip')) {
       const name = `${field.name}.keyword`;
       const whole = field.family !== 'text' ? field : field.multiFields.find((inner) => inner.name === name);
       this.#synonyms.set(name, whole ?? this.compile(name, { type: 'keyword' }, field));
     }
+  }
+
+  /** A field may take the name of a multi-field, unless both would then write one column. */
+  #refuseClash({ name, column }: Field): void {
+    if (this.fields.get(name)!.column === column)
+      throw badRequest('it is both a field and a multi-field', ['mappings', name]);
   }
 
   #registerAlias(name: string, definition: JsonObject): void {

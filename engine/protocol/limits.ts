@@ -5,6 +5,7 @@ const MiB = 2 ** 20;
 /** Every limit on input, with the words that name it in a refusal and in `docs/limits.md`. */
 export const LIMITS = {
   requestBytes: { most: 100 * MiB, of: 'bytes in a request' },
+  bulkActions: { most: 1_000_000, of: 'actions in a bulk request' },
   buckets: { most: 65_536, of: 'buckets in an answer' },
   resultWindow: { most: 10_000, of: 'hits in from + size' },
   queryDepth: { most: 100, of: 'levels in a query' },

@@ -70,7 +70,7 @@ function copyTerms(segment: Segment, name: string, targets: Int32Array, builder:
 }
 
 function holdsTerms(name: string, mapping: Mapping): boolean {
-  const field = mapping.fields.values().find(({ column }) => column === name);
+  const field = name.startsWith('field/') ? mapping.fields.get(pathOfColumn(name)) : undefined;
   return field ? field.codec.storage === 'term' : OWN_TERMS.includes(name);
 }
 

@@ -124,11 +124,11 @@ export class BlobFile {
     return explained(this.subject, () => this.#database.transaction(work).immediate());
   }
 
-  /** Gives some pages of removed blobs back to the file system, and says whether there are more. */
+  /** Gives some pages of removed blobs back to the file system, and last the WAL's. Says whether there are more. */
   shrink(): boolean {
     const hasFreePages = () => this.#use('PRAGMA freelist_count', (pragma) => pragma.pluck().get()) !== 0;
-    if (!hasFreePages()) return false;
-    explained(this.subject, () => this.#database.exec(`PRAGMA incremental_vacuum(${PAGES_PER_SHRINK})`));
+    if (hasFreePages())
+      explained(this.subject, () => this.#database.exec(`PRAGMA incremental_vacuum(${PAGES_PER_SHRINK})`));
     if (hasFreePages()) return true;
     this.#use('PRAGMA wal_checkpoint(TRUNCATE)', (pragma) => pragma.get());
     return false;

@@ -6,23 +6,35 @@ import type { IndexChange } from '../../indices/change.ts';
 import { commitChanges } from '../../indices/commit.ts';
 import { readBulk, writeOptions, type Action } from '../../ingest/bulk.ts';
 import { wholeText } from '../../ingest/source-text.ts';
-import { EngineError } from '../../protocol/errors.ts';
+import { EngineError, type ErrorBody } from '../../protocol/errors.ts';
 
 import { Outcome, parseParams, toReply, type Presentation, type RawCall, type Reply } from '../endpoint.ts';
 import { answerOf, bulkAnswer, failureOf, type Settled } from '../receipts.ts';
 import { adminParams } from './index-lists.ts';
 
-/** A request's writes on their way from a reader to the writer. */
-export interface PreparedWrite {
+/** Writes on their way from a reader to the writer. */
+interface Prepared {
   readonly changes: readonly IndexChange[];
-
   readonly receipts: string;
-  readonly params: Presentation & { readonly refresh?: string };
-  /** When a `_bulk` request began. Absent for a single write. */
-  readonly started?: number;
+  readonly refresh: string | undefined;
 }
 
-export const refreshParam = () => z.enum(['', 'true', 'false', 'wait_for']).optional();
+interface PreparedBulk extends Prepared {
+  readonly presentation: Presentation;
+  readonly started: number;
+}
+
+interface PreparedDocuments extends Prepared {
+  /** One for each request. One that has a `failure` has no receipt. */
+  readonly requests: readonly { readonly presentation: Presentation; readonly failure?: ErrorBody }[];
+}
+
+/** A request that writes one document. */
+export interface DocumentCall extends RawCall {
+  readonly action: Action;
+}
+
+const refreshParam = () => z.enum(['', 'true', 'false', 'wait_for']).optional();
 
 const everyWrite = { ...adminParams, ...sourceParams, refresh: refreshParam() };
 const bulkParams = parseParams({
@@ -36,31 +48,33 @@ const documentParams = parseParams({
   op_type: z.enum(['index', 'create']).optional(),
 });
 
-function prepareDocument(action: Action) {
-  return (call: RawCall): PreparedWrite => {
-    const params = documentParams(call);
-    const batch = new Batch({ _source: sourceOfParams(params) });
-    const options = { ...params, _source: undefined, _index: call.parts.index, _id: call.parts.id };
-    batch.add({
-      action: (action === 'index' && params.op_type) || action,
-      options,
-      body: wholeText(call.body),
-      garbled: !isUtf8(call.body),
-    });
-    return { ...batch.finish(), params };
-  };
-}
-
 export const writePreparations = {
-  prepareIndex: prepareDocument('index'),
-  prepareCreate: prepareDocument('create'),
-  prepareUpdate: prepareDocument('update'),
-  prepareDelete: prepareDocument('delete'),
+  /** The calls agree on `refresh`. */
+  prepareDocuments(calls: readonly DocumentCall[]): PreparedDocuments {
+    const batch = new Batch();
+    const requests = calls.map(({ action, parts, body, ...call }) => {
+      let params;
+      try {
+        params = documentParams(call);
+      } catch (error) {
+        return { presentation: {}, failure: EngineError.from(error).toBody() };
+      }
+      const options = { ...params, _source: sourceOfParams(params), _index: parts.index, _id: parts.id };
+      batch.add({
+        action: (action === 'index' && params.op_type) || action,
+        options,
+        body: wholeText(body),
+        garbled: !isUtf8(body),
+      });
+      return { presentation: params };
+    });
+    return { ...batch.finish(), refresh: calls[0].params.refresh, requests };
+  },
 
-  prepareBulk(call: RawCall): PreparedWrite {
+  prepareBulk(call: RawCall): PreparedBulk {
     const started = Date.now();
     const params = bulkParams(call);
-    const { routing, require_alias } = params;
+    const { routing, require_alias, refresh } = params;
     const batch = new Batch({
       _index: call.parts.index,
       routing,
@@ -68,27 +82,43 @@ export const writePreparations = {
       _source: sourceOfParams(params),
     });
     readBulk(call.body, (item) => batch.add(item));
-    return { ...batch.finish(), params, started };
+    return { ...batch.finish(), refresh, presentation: params, started };
   },
 };
 
-function singleAnswer(settled: Settled): Outcome {
-  const [receipt] = settled.receipts;
-  const failure = failureOf(receipt, settled);
-  if (failure) throw EngineError.fromBody(failure);
-  const { status, ...answer } = answerOf(receipt, 0, settled);
-  return new Outcome(status, answer);
+function settle({ changes, receipts, refresh = 'false' }: Prepared): Settled | undefined {
+  const committed = commitChanges(changes, refresh !== 'false');
+  const refreshed = refresh === '' || refresh === 'true';
+  return committed && { receipts: JSON.parse(receipts) as Receipt[], changes, committed, refreshed };
 }
 
-/** Undefined when the request must be prepared again. */
-export function commitWrite({ changes, receipts, params, started }: PreparedWrite): Reply | undefined {
-  const { refresh = 'false' } = params;
-  const committed = commitChanges(changes, refresh !== 'false');
-  if (!committed) return undefined;
-  const refreshed = refresh === '' || refresh === 'true';
-  const settled = { receipts: JSON.parse(receipts) as Receipt[], changes, committed, refreshed };
-  return toReply(
-    started === undefined ? singleAnswer(settled) : bulkAnswer(settled, Date.now() - started),
-    params,
-  );
+function* singleAnswers(settled: Settled): Generator<Outcome, undefined> {
+  for (const receipt of settled.receipts) {
+    const failure = failureOf(receipt, settled);
+    for (let nth = 0; nth < receipt.count; nth++) {
+      const { status, ...answer } = answerOf(receipt, nth, settled);
+      yield new Outcome(status, failure ?? answer);
+    }
+  }
 }
+
+/** Each gives undefined when its writes must be prepared again. */
+export const writeCommits = {
+  commitBulk(prepared: PreparedBulk): Reply | undefined {
+    const settled = settle(prepared);
+    return settled && toReply(bulkAnswer(settled, Date.now() - prepared.started), prepared.presentation);
+  },
+
+  commitDocuments(prepared: PreparedDocuments): Reply[] | undefined {
+    const settled = settle(prepared);
+    if (!settled) return undefined;
+    const answers = singleAnswers(settled);
+    return prepared.requests.map(({ presentation, failure }) => {
+      const outcome = failure ? new Outcome(failure.status, failure) : answers.next().value!;
+      return toReply(
+        outcome,
+        'error' in (outcome.content as object) ? { pretty: presentation.pretty } : presentation,
+      );
+    });
+  },
+};

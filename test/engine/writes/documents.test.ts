@@ -65,6 +65,7 @@ describe('single documents', () => {
     ['{"a":1}\n{"a":2}', 'invalid JSON at line 2'],
     ['[{"a":1}]', 'must be a JSON object'],
     ['{"_id":"a"}', 'it is metadata'],
+    ['{"a":"x","a.keyword":"y"}', 'another field fills it'],
     [`${'{"a":'.repeat(200)}1${'}'.repeat(200)}`, 'levels in a document'],
   ])('a body that is no document is refused (%#)', async (body, reason) => {
     expect((await send('POST', '/refused/_doc', body)).body.error.reason).toContain(reason);
@@ -88,6 +89,17 @@ describe('single documents', () => {
     ]);
     await load('dated', { mappings: { properties: { at: { type: 'date' } } }, docs });
     expect((await search('dated', { size: 1000 })).hits.hits.map((hit) => hit._source)).toEqual(docs);
+  });
+
+  test('requests that arrive together each get their own answer', async () => {
+    const requests = Array.from({ length: 40 }, (_, n) => [
+      `/crowd/_create/${n % 30}${n === 35 ? '?typo' : ''}`,
+      { n: n === 7 ? 'x' : n },
+    ]);
+    const answers = await Promise.all(requests.map(([path, source]) => send('PUT', path, source)));
+    expect(answers.map(({ status, body }) => body._id ?? status)).toEqual(
+      requests.map((_, n) => (n === 7 || n === 35 ? 400 : n < 30 || n === 37 ? String(n % 30) : 409)),
+    );
   });
 
   test('an id may hold slashes, percent signs and any script', async () => {
