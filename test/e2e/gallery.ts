@@ -13,7 +13,7 @@ try {
     server.stop(),
   );
   for (const [name, { index, flags = [], ...request }] of Object.entries(charts)) {
-    const out = join(ROOT, 'docs/gallery', `${name}.png`);
+    const out = join(ROOT, 'docs/gallery', name);
     const options = ['--out', out, '--width', '640', '--height', '400', '--data-dir', dataDir, ...flags];
     execFileSync(process.execPath, [COMMAND, 'chart', index, '-', ...options], {
       input: JSON.stringify({ size: 0, ...request }),

@@ -62,7 +62,7 @@ export class Lettering {
     const width = this.width(whole, style);
     if (width <= room) return whole;
     const letters = Array.from(graphemes.segment(whole), ({ segment }) => segment);
-    const tail = whole.includes(' ') && !/\d$/.test(whole) ? 0 : 0.4;
+    const tail = /^\p{L}+$| .*\D$/u.test(whole) ? 0 : 0.4;
     for (let kept = Math.ceil((letters.length * room) / width); kept > 0; kept--) {
       const end = Math.floor(kept * tail);
       const short = `${letters

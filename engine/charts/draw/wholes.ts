@@ -2,6 +2,7 @@ import { amountOf, type Key, type Row, type Step } from '../answer/model.ts';
 import { writerOf } from '../chart.ts';
 import { fullNumber, PERCENT } from '../format/numbers.ts';
 import { firstOnly } from './heatmap.ts';
+import { inkSeries } from './marks.ts';
 import type { Drawing, Page } from './page.ts';
 import { drawnRows, REST } from './plot.ts';
 import { blend, inkOn } from './theme.ts';
@@ -113,6 +114,13 @@ function nameInLegend(page: Page, parts: readonly Part[]): void {
   );
 }
 
+/** Names the outermost parts while each has its own colour. A legend lists series, so each gets an empty one. */
+function legendSeries(page: Page, parts: readonly Part[]): object[] {
+  if (parts.filter(({ key }) => !key.otherThan).length > page.theme.palette.length) return [];
+  nameInLegend(page, parts);
+  return parts.map(({ key, color }) => inkSeries({ name: key.id, color, axis: 0 }, []));
+}
+
 export function drawPie(page: Page): Drawing {
   const parts = partsOf(page, page.theme.palette.length);
   if (parts.length === 0) return page.blank(NOTHING);
@@ -146,6 +154,7 @@ export function drawPie(page: Page): Drawing {
 export function drawTreemap(page: Page): Drawing {
   const parts = partsOf(page, MOST_PARTS);
   if (parts.length === 0) return page.blank(NOTHING);
+  const named = legendSeries(page, parts);
   const { area, text, theme, chart } = page;
   const { brief } = writerOf(chart, chart.measures[0]);
   const pixelsEach = (area.width * area.height) / parts.reduce((sum, { value }) => sum + value, 0);
@@ -193,12 +202,13 @@ export function drawTreemap(page: Page): Drawing {
     itemStyle: { borderColor: theme.background, gapWidth: 2, borderRadius: 2 },
     levels: [{ itemStyle: { gapWidth: chart.frame.dimensions.length > 1 ? 6 : 2 } }],
   };
-  return page.finish({ series: [treemap] });
+  return page.finish({ series: [treemap, ...named] });
 }
 
 export function drawSunburst(page: Page): Drawing {
   const parts = partsOf(page, MOST_PARTS);
   if (parts.length === 0) return page.blank(NOTHING);
+  const named = legendSeries(page, parts);
   const { area, text, theme, chart } = page;
   const radius = Math.max(Math.min(area.width, area.height) / 2 - 2, 30);
   const hole = radius * 0.24;
@@ -229,5 +239,5 @@ export function drawSunburst(page: Page): Drawing {
     itemStyle: { borderColor: theme.background, borderWidth: 1.5 },
     emphasis: { focus: 'none' },
   };
-  return page.finish({ series: [sunburst] });
+  return page.finish({ series: [sunburst, ...named] });
 }

@@ -169,7 +169,7 @@ test('no label is clipped or covered, whatever the terms, the values and the siz
     const answer = { a: buckets(outer.map((key, row) => [key, 1, { b: within(row) }])) };
     expect(faultsOf(await drawn(aggs, answer, { type: chosen }, look))).toEqual([]);
   });
-  await fc.assert(check, { seed: 7, numRuns: Number(process.env.RUNS ?? 30), endOnFailure: true });
+  await fc.assert(check, { seed: 7, numRuns: 30, endOnFailure: true });
 });
 
 /** Machado, Oliveira and Fernandes (2009), at full severity, on linear RGB. */
