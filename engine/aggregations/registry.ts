@@ -1,13 +1,20 @@
 import { adjacencyMatrix } from './bucket/adjacency-matrix.ts';
+import { composite } from './bucket/composite.ts';
 import { dateHistogram } from './bucket/date-histogram.ts';
 import { dateRange } from './bucket/date-range.ts';
+import { diversifiedSampler } from './bucket/diversified-sampler.ts';
 import { filter } from './bucket/filter.ts';
 import { filters } from './bucket/filters.ts';
 import { global } from './bucket/global.ts';
 import { histogram } from './bucket/histogram.ts';
+import { children, parent } from './bucket/join.ts';
 import { missing } from './bucket/missing.ts';
+import { multiTerms } from './bucket/multi-terms.ts';
 import { nested, reverseNested } from './bucket/nested.ts';
+import { randomSampler } from './bucket/random-sampler.ts';
 import { range } from './bucket/range.ts';
+import { rareTerms } from './bucket/rare-terms.ts';
+import { sampler } from './bucket/sampler.ts';
 import { terms } from './bucket/terms.ts';
 import type { Registry } from './framework/parse.ts';
 import { avg } from './metric/avg.ts';
@@ -42,6 +49,9 @@ import { sumBucket } from './pipeline/sum-bucket.ts';
 export const AGGREGATIONS: Registry = {
   // Buckets
   terms,
+  multi_terms: multiTerms,
+  rare_terms: rareTerms,
+  composite,
   histogram,
   date_histogram: dateHistogram,
   range,
@@ -53,6 +63,11 @@ export const AGGREGATIONS: Registry = {
   global,
   nested,
   reverse_nested: reverseNested,
+  children,
+  parent,
+  sampler,
+  diversified_sampler: diversifiedSampler,
+  random_sampler: randomSampler,
 
   // Metrics
   min,

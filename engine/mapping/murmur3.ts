@@ -7,6 +7,9 @@ export function routingHash(routing: string): number {
   return murmur().x86.hash32(Buffer.from(routing, 'utf16le')) | 0;
 }
 
+/** The hash by which Elasticsearch deals terms into partitions. */
+export const partitionHash = (term: Uint8Array): number => murmur().x86.hash32(term, 31) | 0;
+
 /** By default an index hashes into as many slots as would let it be split in two up to 1,024 shards. */
 function defaultRoutingShards(shards: number): number {
   return shards << Math.max(1, 10 - Math.ceil(Math.log2(shards)));

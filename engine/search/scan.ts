@@ -130,6 +130,7 @@ export class Scan {
   }
 
   answers(): Answers {
+    this.pass.settle();
     return this.#root.children.answers(0);
   }
 

@@ -84,6 +84,7 @@ export class FieldValues implements Values {
     const columnOf = whilePinned((segment: Segment) => ordinals.column(segment));
     return {
       width: ordinals.size,
+      dictionaries: ordinals.dictionaries,
       read: (batch) => {
         const column = columnOf(batch.segment);
         const entries = column && this.#reader.read(batch, column);

@@ -1,4 +1,5 @@
 import type { Codes } from '../columns/column.ts';
+import type { Dictionary } from '../columns/dictionary.ts';
 import { kernel } from '../columns/kernel.ts';
 import { consecutive, isConsecutive, Scratch } from '../columns/runs.ts';
 import type { Batch } from './batch.ts';
@@ -28,10 +29,12 @@ export interface Keys<Value> {
   value(key: number): Value;
   /** Orders keys as their values. */
   compare(a: number, b: number): number;
+  /** Where the keys are the ordinals of a field's terms: those terms, numbered on from one dictionary to the next. */
+  readonly dictionaries?: readonly Dictionary[];
   /** This thread's numbering, if it has its own. */
   numbering?(): readonly Value[];
-  /** Takes in another thread's numbering, and returns this thread's key for each of that one's. */
-  adopt?(numbering: readonly Value[]): Int32Array;
+  /** Takes in another thread's numbering, and returns this thread's key for each of that one's, if they differ. */
+  adopt?(numbering: readonly Value[]): Int32Array | undefined;
 }
 
 export function keyedBy(entries: Entries, base: number, step: number, table?: Int32Array): Keyed {

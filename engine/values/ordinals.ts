@@ -64,6 +64,11 @@ export class Ordinals {
     });
   }
 
+  /** The base, and the tail if it has terms. */
+  get dictionaries(): Dictionary[] {
+    return this.size > termCount(this.#base) ? [this.#base, this.#tail!] : [this.#base];
+  }
+
   term(ordinal: number): Buffer {
     const inTail = ordinal - termCount(this.#base);
     return inTail < 0 ? termAt(this.#base, ordinal) : termAt(this.#tail!, inTail);

@@ -1,6 +1,8 @@
 import { fromNanos } from '../../mapping/dates/layout.ts';
 import { pairOfInteger } from '../../mapping/types/numbers.ts';
+import { badRequest } from '../../protocol/errors.ts';
 import type { JsonObject } from '../../protocol/json.ts';
+import type { Scalar } from '../../protocol/options.ts';
 import { eachMatch } from '../../query/scanning.ts';
 import type { Batch } from '../../values/batch.ts';
 import { KeyResolver, type Keys } from '../../values/keys.ts';
@@ -22,6 +24,20 @@ export function termWriter(values: Values, options: ValueOptions): (term: Term) 
     key,
     key_as_string: typeof key === 'bigint' ? print(...pairOfInteger(key)) : print(Number(key)),
   });
+}
+
+/** Writes a term as one part of a key: a boolean as such, and a number that has a format as its text. */
+export function termShower(values: Values, options: ValueOptions): (term: Term) => Scalar {
+  if (values.family === 'boolean') return (term) => term !== 0;
+  const write = termWriter(values, options);
+  return (term) => (write(term).key_as_string as string | undefined) ?? term;
+}
+
+/** Refuses fractions, for a kind that counts how often each exact value occurs. */
+export function checkDiscrete({ field, numbers }: Values): void {
+  if (field && numbers?.whole === false) {
+    throw badRequest(`[${field.name}] is of type [${field.type}], and this takes no floating-point numbers`);
+  }
 }
 
 /** The prefix of `terms` and its relatives under `typed_keys`. */

@@ -134,6 +134,13 @@ export class Buckets {
     this.children.merge(state.children, buckets);
   }
 
+  /** Adds bucket `n` of `other`, which was made alike and is of no use afterwards, to bucket `targets[n]`. */
+  absorb(other: Buckets, targets: Int32Array): void {
+    this.#makeRoom();
+    addInto(this.counts, other.counts, targets);
+    this.children.merge(other.children.states(), targets);
+  }
+
   /** The bucket for an owner's key, or the empty one. */
   find(owner: number, key: number): number {
     const bucket = this.layout.find(owner, key);

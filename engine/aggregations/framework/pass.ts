@@ -14,6 +14,7 @@ export class Pass {
   readonly #memos: Memos;
   readonly #next = new Map<string, unknown>();
   readonly #unfinished = new Set<string>();
+  readonly #postponed: { depth: number; work: () => void }[] = [];
   #buckets = 0;
 
   constructor(memos: Memos = new Map()) {
@@ -36,6 +37,16 @@ export class Pass {
 
   nextMemos(): Memos {
     return new Map([...this.#memos, ...this.#next]);
+  }
+
+  /** Has `settle` run some work that needs the merged state. It must do nothing if nothing was added since it last ran. */
+  postpone(node: AggregationNode, work: () => void): void {
+    this.#postponed.push({ depth: node.path.length, work });
+  }
+
+  /** Does the postponed work, parents' first, since it may feed their children. */
+  settle(): void {
+    for (const { work } of this.#postponed.toSorted((a, b) => a.depth - b.depth)) work();
   }
 
   /** Counts buckets against the limit on an answer. Call it before making them. */

@@ -1,0 +1,64 @@
+import { BLOCK } from '../../columns/column.ts';
+import type { Segment } from '../../segment/segment.ts';
+import { pinning } from '../../threads/cache.ts';
+import { checkpoint } from '../../threads/cancel.ts';
+import type { Batch } from '../../values/batch.ts';
+import { Buckets } from './buckets.ts';
+import type { AggregationContext, Collector } from './kind.ts';
+
+/** Cuts some ascending rows of a segment, and their owners, into batches that each lie within a block. */
+export function replay(
+  segment: Segment,
+  docs: Int32Array,
+  owners: Int32Array,
+  visit: (batch: Batch) => void,
+): void {
+  pinning(() => {
+    for (let start = 0, end = 0; start < docs.length; start = end) {
+      checkpoint();
+      const limit = docs[start] - (docs[start] % BLOCK) + BLOCK;
+      while (end < docs.length && docs[end] < limit) end++;
+      visit({
+        segment,
+        docs: docs.subarray(start, end),
+        owners: owners.subarray(start, end),
+        uniform: false,
+      });
+    }
+  });
+}
+
+/** Gathers from every thread before it can tell which documents its bucket holds. */
+export interface Chooser<State> extends Pick<Collector<State>, 'collect' | 'state' | 'merge'> {
+  /** Visits the documents of each owner's bucket. */
+  choose(visit: (batch: Batch) => void): void;
+}
+
+/** The collector of a kind with a single bucket, whose children run once the states have merged. */
+export function lateBucket<State>(context: AggregationContext, chooser: Chooser<State>): Collector<State> {
+  const buckets = new Buckets(context, { width: 1 });
+  let pending = false;
+  function settle(): void {
+    if (!pending) return;
+    pending = false;
+    chooser.choose((batch) => buckets.collectKey(batch, 0));
+  }
+  context.pass.postpone(context.node, settle);
+  return {
+    inner: buckets,
+    grow: (owners) => buckets.grow(owners),
+    collect(batch) {
+      pending = true;
+      chooser.collect(batch);
+    },
+    state: () => chooser.state(),
+    merge(state, owners) {
+      pending = true;
+      chooser.merge(state, owners);
+    },
+    result(owner) {
+      settle();
+      return buckets.show(owner, {});
+    },
+  };
+}
