@@ -28,6 +28,7 @@ const nextContender = kernel(
     floor: number,
     owners: Int32Array,
     bars: Float64Array,
+    tiesLose: boolean,
     from: number,
     step: number,
   ) => {
@@ -35,7 +36,8 @@ const nextContender = kernel(
     while (
       at >= 0 &&
       at < majors.length &&
-      (sign * majors[at] > bars[owners[at]] || sign * majors[at] < floor)
+      ((tiesLose ? sign * majors[at] >= bars[owners[at]] : sign * majors[at] > bars[owners[at]]) ||
+        sign * majors[at] < floor)
     )
       at += step;
     return at;
@@ -110,7 +112,11 @@ export class TopDocs {
     // In a file that is in the opposite order each document would beat the one before it, so start at the better end.
     const step = sign * placeAt(0, docs.length - 1)[0] < sign * placeAt(0, 0)[0] ? -1 : 1;
     for (let at = step > 0 ? 0 : docs.length - 1; ; at += step) {
-      at = nextContender(read[0].majors, sign, floor, owners, this.#bars, at, step);
+      const tiesLose =
+        batch.uniform &&
+        !read[0].minors &&
+        this.#losesTies(view, owners[0], docs[step > 0 ? Math.min(at, docs.length - 1) : 0]);
+      at = nextContender(read[0].majors, sign, floor, owners, this.#bars, tiesLose, at, step);
       if (at < 0 || at >= docs.length) return;
       this.#consider(view, owners[at], docs[at], (criterion) => placeAt(criterion, at));
     }
@@ -161,10 +167,16 @@ export class TopDocs {
     const [best, worst] = this.#criteria[0].sign === 1 ? bounds : [-bounds[1], -bounds[0]];
     const last = uniform ? this.#last(owners[0]) : undefined;
     if (worst < floor || !last) return worst < floor;
-    const [[bar, minor]] = this.#lastPlaces(view, owners[0], last);
-    const losesTies = this.#criteria.length === 1 && minor === 0;
+    const [[bar]] = this.#lastPlaces(view, owners[0], last);
     const order = best - this.#criteria[0].sign * bar;
-    return order > 0 || (order === 0 && losesTies && (view.place - last.segment || docs[0] - last.row) > 0);
+    return order > 0 || (order === 0 && this.#losesTies(view, owners[0], docs[0]));
+  }
+
+  /** Whether a document from `row` on, whose first place only equals its owner's bar, cannot be kept. */
+  #losesTies(view: View, owner: number, row: number): boolean {
+    const last = this.#criteria.length === 1 ? this.#last(owner) : undefined;
+    if (!last || (view.place - last.segment || row - last.row) <= 0) return false;
+    return this.#lastPlaces(view, owner, last)[0][1] === 0;
   }
 
   #consider(view: View, owner: number, row: number, placeOf: (criterion: number) => Pair): void {

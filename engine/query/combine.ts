@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Scratch } from '../columns/runs.ts';
+import { consecutive, Scratch } from '../columns/runs.ts';
 import { badRequest } from '../protocol/errors.ts';
 import { ALL, ClauseScorer, matchAny, matchCounted, NONE, selectAll } from './matchers.ts';
 import type { Query } from './query.ts';
@@ -55,7 +55,7 @@ export function combine({ must = [], filter = [], should = [], mustNot = [], lea
 
     required.sort((a, b) => Number(a.scripted ?? false) - Number(b.scripted ?? false));
 
-    const scorer = new ClauseScorer();
+    const addOptional = summing(optional);
     const [sumScratch, partScratch] = [new Scratch(Float64Array), new Scratch(Float32Array)];
     return {
       select: (docs) => selectAll(required, docs),
@@ -65,13 +65,32 @@ export function combine({ must = [], filter = [], should = [], mustNot = [], lea
           clause.score(docs, part);
           for (let at = 0; at < sums.length; at++) sums[at] += part[at];
         }
-        for (const clause of optional) {
-          const { places, scores } = scorer.score(clause, docs);
-          for (let at = 0; at < places.length; at++) sums[places[at]] += scores[at];
-        }
+        addOptional(docs, sums);
         out.set(sums);
       },
     };
+  };
+}
+
+/** With a document in every so many rows, scoring all of a list's rows between them beats finding each in it. */
+const DENSE = 16;
+
+/** Adds the scores of clauses that each match only some of the documents. */
+function summing(clauses: readonly Matcher[]): (docs: Int32Array, sums: Float64Array) => void {
+  const [scorer, runScratch] = [new ClauseScorer(), new Scratch(Float64Array)];
+  const areListed = clauses.length > 1 && clauses.every(({ listed }) => listed);
+  function add(docs: Int32Array, sums: Float64Array): void {
+    for (const clause of clauses) {
+      const { places, scores } = scorer.score(clause, docs);
+      for (let at = 0; at < places.length; at++) sums[places[at]] += scores[at];
+    }
+  }
+  return (docs, sums) => {
+    const [first, end] = [docs[0], docs[docs.length - 1] + 1];
+    if (!areListed || docs.length * DENSE < end - first) return add(docs, sums);
+    const runSums = runScratch.take(end - first).fill(0);
+    add(consecutive(first, end), runSums);
+    for (let at = 0; at < docs.length; at++) sums[at] += runSums[docs[at] - first];
   };
 }
 

@@ -32,6 +32,7 @@ export function boosted(query: Query, boost: number): Query {
     const matcher = query(segment);
     if (matcher === NONE) return matcher;
     return {
+      listed: matcher.listed,
       select: (docs) => matcher.select(docs),
       score(docs, scores) {
         matcher.score(docs, scores);

@@ -37,6 +37,9 @@ interface ScanState {
 
 /** Under this many rows, a search is over before another thread has woken. */
 const WORTH_HELP = 50_000;
+/** Under this many, a selective search may be too. Asking for help costs half a millisecond, so it waits about as long. */
+const SURELY_LONG = 1_000_000;
+const PATIENCE_MILLIS = 0.75;
 
 /** Selects, among the matches of `query`, those that score at least `least`. */
 function scoringAtLeast(query: Query, least: number): Query {
@@ -121,8 +124,15 @@ export class Scan {
   /** Collects every document, with the help of the idle threads, and merges what they found. */
   run(): void {
     const cursors = createCursors(this.segments.length);
-    if (this.segments.reduce((sum, { rows }) => sum + rows, 0) < WORTH_HELP) return this.collect(cursors);
-    const states = withHelpers<ScanState>('scan', { plan: this.#plan, cursors }, () => this.collect(cursors));
+    const rows = this.segments.reduce((sum, segment) => sum + segment.rows, 0);
+    if (rows < WORTH_HELP) return this.collect(cursors);
+    const patience = rows < SURELY_LONG ? PATIENCE_MILLIS : 0;
+    const states = withHelpers<ScanState>(
+      'scan',
+      { plan: this.#plan, cursors },
+      () => this.collect(cursors),
+      patience,
+    );
     for (const { aggregations, hits } of states) {
       this.#root.merge(aggregations, consecutive(0, 1));
       if (hits) this.hits?.merge(hits);

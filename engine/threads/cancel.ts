@@ -25,8 +25,25 @@ export function setTimeLimit(millis: number): void {
   if (watched) watched.deadline = Date.now() + millis;
 }
 
+let alarm: { readonly time: number; readonly ring: () => void } | undefined;
+
+/** Runs `work`, and calls `ring` at its first checkpoint after `millis`, if it gets that far. */
+export function withAlarm(millis: number, ring: () => void, work: () => void): void {
+  alarm = { time: performance.now() + millis, ring };
+  try {
+    work();
+  } finally {
+    alarm = undefined;
+  }
+}
+
 /** Throws if the current task is cancelled or out of time. Long loops call it every few milliseconds. */
 export function checkpoint(): void {
+  if (alarm && performance.now() > alarm.time) {
+    const { ring } = alarm;
+    alarm = undefined;
+    ring();
+  }
   if (!watched) return;
   if (Atomics.load(watched.statuses, watched.slot) === Status.cancelled) throw cancellation();
   if (watched.deadline !== Infinity && Date.now() > watched.deadline) {

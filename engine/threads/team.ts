@@ -2,7 +2,7 @@ import { MessageChannel, receiveMessageOnPort, type MessagePort } from 'node:wor
 import { EngineError } from '../protocol/errors.ts';
 import { withBudget } from './budget.ts';
 import { pinning } from './cache.ts';
-import { currentWatch, watch } from './cancel.ts';
+import { currentWatch, watch, withAlarm } from './cancel.ts';
 import {
   failureOf,
   movableBuffers,
@@ -60,13 +60,25 @@ function help({ statuses }: Birth, { chore, input, lead, deadline, door, reply }
  * Runs `ownShare` here while each idle worker runs the chore, and returns what those workers produced.
  * The parties divide the work through shared memory in `input`. Only a worker that joined before
  * `ownShare` ended is waited for, so one that turns out to be busy delays nothing.
+ * With `patience`, none is asked until `ownShare` has run for that many milliseconds.
  */
-export function withHelpers<Output>(chore: string, input: unknown, ownShare: () => void): Output[] {
+export function withHelpers<Output>(
+  chore: string,
+  input: unknown,
+  ownShare: () => void,
+  patience = 0,
+): Output[] {
   const door = new Int32Array(new SharedArrayBuffer(8));
   const deaths = self && Atomics.load(self.deaths, 0);
-  const replies = invite({ chore, input, door });
+  const replies: MessagePort[] = [];
+  const ask = () => replies.push(...invite({ chore, input, door }));
   try {
-    ownShare();
+    if (patience > 0) {
+      withAlarm(patience, ask, ownShare);
+    } else {
+      ask();
+      ownShare();
+    }
     const joined = Atomics.exchange(door, JOINED, SHUT);
     for (let finished; (finished = Atomics.load(door, FINISHED)) < joined;) {
       Atomics.wait(door, FINISHED, finished, DEATH_CHECK_MILLIS);

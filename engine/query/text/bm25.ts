@@ -27,6 +27,7 @@ export class Bm25 {
   scoring(matcher: Matcher, holders: () => readonly number[], norms?: Uint8Array): Matcher {
     let weight: number | undefined;
     return {
+      listed: matcher.listed,
       select: (docs) => matcher.select(docs),
       score: (docs, scores) => {
         matcher.score(docs, scores);

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { badRequest } from '../../protocol/errors.ts';
 import { checkLimit } from '../../protocol/limits.ts';
-import { acceptedTerms, keyOf, stateAfter, type State, type TermSet } from './term-sets.ts';
+import { acceptedTerms, keyOf, stateAfter, type TermSet } from './term-sets.ts';
+import type { State } from './walk.ts';
 
 export const MOST_EDITS = 2;
 const AUTO = /^auto(?::(\d+),(\d+))?$/i;
@@ -28,9 +29,6 @@ export interface Edits {
   readonly transpositions: boolean;
 }
 
-/** Stands for every character that the wanted term lacks: they all lead to the same state. */
-const OTHER = -1;
-
 interface Target extends Edits {
   readonly codes: readonly number[];
   readonly known: Map<string, Distances>;
@@ -45,7 +43,8 @@ class Distances implements State {
   readonly #row: readonly number[];
   /** What each cell of the next row would cost by a swap, if the right character came. */
   readonly #swaps: readonly number[];
-  readonly #next = new Map<number, Distances>();
+  /** By the place of a character in the wanted term, from 1. All that it lacks lead to the same state, at 0. */
+  readonly #next: (Distances | undefined)[] = [];
 
   constructor(target: Target, row: readonly number[], swaps: readonly number[]) {
     this.#target = target;
@@ -57,12 +56,10 @@ class Distances implements State {
   }
 
   after(code: number): Distances {
-    let next = this.#next.get(code);
-    if (!next) {
-      next = code === OTHER || this.#target.codes.includes(code) ? this.#derive(code) : this.after(OTHER);
-      this.#next.set(code, next);
-    }
-    return next;
+    const { codes } = this.#target;
+    let place = codes.length;
+    while (place > 0 && codes[place - 1] !== code) place--;
+    return (this.#next[place] ??= this.#derive(code));
   }
 
   #derive(code: number): Distances {

@@ -41,7 +41,7 @@ export function mergeLists(lists: readonly List[], textCount: number): List {
   }
   for (let entry = 0; entry < entries; entry++) {
     const [start, end] = [merged.counts[entry], merged.counts[entry + 1]];
-    if (end - start > 1) all.subarray(start, end).sort();
+    for (let at = start + 1; at < end; at++) if (all[at] < all[at - 1]) all.subarray(start, end).sort();
   }
   return { ...merged, positions: all };
 }
@@ -61,6 +61,11 @@ const entryTable = new Int32Array(4 * BLOCK);
 /** A binary search costs about as much as writing this many entries to the table. */
 const SEARCH_COST = 24;
 
+function isRun(texts: Int32Array, from: number, wanted: Int32Array): boolean {
+  for (let at = 0; at < wanted.length; at++) if (texts[from + at] !== wanted[at]) return false;
+  return true;
+}
+
 /** Writes the entry of each of `wanted` in `texts`, or -1. Both are ascending. */
 export function findEntries(texts: Int32Array, wanted: Int32Array, entries: Int32Array): void {
   const [first, last] = [wanted[0], wanted[wanted.length - 1]];
@@ -73,7 +78,11 @@ export function findEntries(texts: Int32Array, wanted: Int32Array, entries: Int3
     }
     return;
   }
-  for (let at = 0; at < wanted.length; at++) entryTable[wanted[at] - first] = -1;
+  if (to - from === wanted.length && isRun(texts, from, wanted)) {
+    for (let at = 0; at < wanted.length; at++) entries[at] = from + at;
+    return;
+  }
+  entryTable.fill(-1, 0, last - first + 1);
   for (let entry = from; entry < to; entry++) entryTable[texts[entry] - first] = entry;
   for (let at = 0; at < wanted.length; at++) entries[at] = entryTable[wanted[at] - first];
 }
@@ -82,6 +91,7 @@ export function findEntries(texts: Int32Array, wanted: Int32Array, entries: Int3
 export function matchList({ texts, counts }: List): Matcher {
   const [keptScratch, entryScratch] = [new Scratch(Int32Array), new Scratch(Int32Array)];
   return {
+    listed: true,
     select(docs) {
       const from = lowerBound(texts, docs[0], 0, texts.length);
       const to = lowerBound(texts, docs[docs.length - 1] + 1, from, texts.length);
@@ -99,6 +109,7 @@ export function matchList({ texts, counts }: List): Matcher {
     },
     score(docs, frequencies) {
       if (!counts) return void frequencies.fill(1);
+
       const entries = entryScratch.take(docs.length);
       findEntries(texts, docs, entries);
       for (let at = 0; at < docs.length; at++)

@@ -1,7 +1,8 @@
-import { ordinalOf, textAt, type Dictionary } from '../../columns/dictionary.ts';
+import { threadId } from 'node:worker_threads';
+import { ordinalOf, termAt, type Dictionary } from '../../columns/dictionary.ts';
 import type { Field } from '../../mapping/field.ts';
 import { statisticsOf, vocabularyOf } from '../../segment/postings/vocabulary.ts';
-import type { Segment } from '../../segment/segment.ts';
+import { viewName, type Segment } from '../../segment/segment.ts';
 import { pinning } from '../../threads/cache.ts';
 import type { TermSet } from './term-sets.ts';
 
@@ -11,7 +12,13 @@ export interface Expansion {
   readonly likeness: number;
 }
 
-const byBytes = (a: string, b: string) => Buffer.compare(Buffer.from(a), Buffer.from(b));
+/** The set's ordinals in a segment's vocabulary, which threads and later searches share. */
+export function ordinalsIn(segment: Segment, field: Field, set: TermSet, vocabulary: Dictionary): Int32Array {
+  const find = () => ({ ordinals: set.ordinals(vocabulary) });
+  return (
+    field.computed ? find() : segment.derived(`among/${set.key}/${field.name}/${viewName(field)}`, find)
+  ).ordinals;
+}
 
 /** One field's terms over the segments of a shard, which is what scores are relative to. Worked out when asked for. */
 export class ShardTerms {
@@ -22,7 +29,8 @@ export class ShardTerms {
 
   constructor(field: Field, segments: readonly Segment[]) {
     this.#field = field;
-    this.#segments = segments;
+    // Threads that both need every segment's postings start building them from opposite ends.
+    this.#segments = threadId % 2 === 0 ? segments : segments.toReversed();
   }
 
   /** How many rows have a term, and how many terms they have together. */
@@ -52,16 +60,19 @@ export class ShardTerms {
 
   /** At most `most` terms of the set: the likest, and among equals the first. */
   expand(set: TermSet, most: number): Expansion[] {
-    const found = new Map<string, number>();
-    this.#each((vocabulary) => {
-      const ordinals = set.ordinals(vocabulary);
+    const found = new Map<string, Expansion & { bytes: string }>();
+    this.#each((vocabulary, segment) => {
+      const ordinals = ordinalsIn(segment, this.#field, set, vocabulary);
       for (const ordinal of set.likeness ? ordinals : ordinals.subarray(0, most)) {
-        const term = textAt(vocabulary, ordinal);
-        if (!found.has(term)) found.set(term, set.likeness?.(term) ?? 1);
+        const buffer = termAt(vocabulary, ordinal);
+        const bytes = buffer.toString('latin1');
+        if (found.has(bytes)) continue;
+        const term = buffer.toString();
+        found.set(bytes, { term, bytes, likeness: set.likeness?.(term) ?? 1 });
       }
     });
-    return Array.from(found, ([term, likeness]) => ({ term, likeness }))
-      .sort((a, b) => b.likeness - a.likeness || byBytes(a.term, b.term))
+    return [...found.values()]
+      .sort((a, b) => b.likeness - a.likeness || (a.bytes < b.bytes ? -1 : 1))
       .slice(0, most);
   }
 

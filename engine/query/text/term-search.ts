@@ -6,7 +6,7 @@ import { badRequest } from '../../protocol/errors.ts';
 import { checkLimit, LIMITS } from '../../protocol/limits.ts';
 import { postingsOf, postingsOptions, type Postings } from '../../segment/postings/postings.ts';
 import { vocabularyOf } from '../../segment/postings/vocabulary.ts';
-import { viewName, type Segment } from '../../segment/segment.ts';
+import type { Segment } from '../../segment/segment.ts';
 import { allocate } from '../../threads/budget.ts';
 import { matchCodeList } from '../column-matchers.ts';
 import { combine } from '../combine.ts';
@@ -16,7 +16,7 @@ import { Bm25 } from './bm25.ts';
 import { listOf, matchList, mergeLists, type List } from './lists.ts';
 import { matchPhrase, type Word } from './phrase.ts';
 import { overRows } from './rows.ts';
-import { ShardTerms } from './shard-terms.ts';
+import { ordinalsIn, ShardTerms } from './shard-terms.ts';
 import { matchSloppyPhrase } from './sloppy-phrase.ts';
 import { keyOf, termsStarting, type TermSet } from './term-sets.ts';
 
@@ -195,10 +195,7 @@ export class TermSearch {
     const vocabulary = vocabularyOf(segment, field);
     if (!vocabulary) return NONE;
     if (field.family !== 'text') {
-      const find = () => ({ ordinals: set.ordinals(vocabulary) });
-      const { ordinals } = field.computed
-        ? find()
-        : segment.derived(`among/${set.key}/${viewName(field)}`, find);
+      const ordinals = ordinalsIn(segment, field, set, vocabulary);
       return ordinals.length > 0 ? matchCodeList(segment.column(field)!, ordinals) : NONE;
     }
     const { bits } = segment.derived(`holding/${set.key}/${field.name}`, () => {

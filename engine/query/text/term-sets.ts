@@ -1,11 +1,10 @@
 import { hash } from 'node:crypto';
-import { firstWhere, ordinalOf, rankOf, termCount, type Dictionary } from '../../columns/dictionary.ts';
+import { ordinalOf, rankOf, termCount, type Dictionary } from '../../columns/dictionary.ts';
 import { consecutive } from '../../columns/runs.ts';
 import { parseRegexp, parseWildcard } from '../../mapping/regexp/lucene-syntax.ts';
 import { checkLimit } from '../../protocol/limits.ts';
-import { grown } from '../../threads/budget.ts';
-import { checkpoint } from '../../threads/cancel.ts';
 import type { Bound } from '../column-matchers.ts';
+import { searchFor, walk, type State } from './walk.ts';
 
 /** The terms that a list, a range or a pattern stands for. */
 export interface TermSet {
@@ -16,15 +15,6 @@ export interface TermSet {
   ordinals(dictionary: Dictionary): Int32Array;
   /** How near a member is to what was asked for, up to 1. Absent when all are equally near. */
   readonly likeness?: (term: string) => number;
-}
-
-/** A state of an automaton that reads code points. */
-export interface State {
-  /** Whether a term may end here. */
-  readonly acceptsEmpty: boolean;
-  /** Whether the rest of a term cannot change that. */
-  readonly settled: boolean;
-  after(code: number): State;
 }
 
 export const keyOf = (...parts: unknown[]) => hash('sha1', JSON.stringify(parts), 'base64url');
@@ -82,7 +72,12 @@ export function termsStarting(prefix: string, ignoreCase = false): TermSet {
 
 export function wildcardTerms(pattern: string, ignoreCase = false): TermSet {
   checkLimit('patternLength', pattern.length);
-  return acceptedTerms(keyOf('wildcard', pattern, ignoreCase), parseWildcard(pattern, ignoreCase));
+  const start = parseWildcard(pattern, ignoreCase);
+  const set = acceptedTerms(keyOf('wildcard', pattern, ignoreCase), start);
+  const literals = pattern.match(/(?:[^*?\\]|\\.)+/gs) ?? [];
+  const longest = literals.reduce((a, b) => (b.length > a.length ? b : a), '').replaceAll(/\\(.)/gs, '$1');
+  if (ignoreCase || longest.length < 2 || !pattern.startsWith('*')) return set;
+  return { ...set, ordinals: (terms) => searchFor(terms, Buffer.from(longest), start) };
 }
 
 export function regexpTerms(pattern: string, flags = 'ALL', ignoreCase = false): TermSet {
@@ -102,48 +97,4 @@ export function acceptedTerms(key: string, start: State): TermSet {
     has: (term) => stateAfter(start, term).acceptsEmpty,
     ordinals: (terms) => walk(terms, start),
   };
-}
-
-/** How many bytes two terms have in common at their start. */
-function sharedBytes({ bytes, starts }: Dictionary, a: number, b: number, most: number): number {
-  const [first, second] = [starts[a], starts[b]];
-  const end = Math.min(most, starts[b + 1] - second);
-  let shared = 0;
-  while (shared < end && bytes[first + shared] === bytes[second + shared]) shared++;
-  return shared;
-}
-
-/** The first term after `ordinal` that does not start with the same `length` bytes. It is usually near. */
-function endOfPrefix(dictionary: Dictionary, ordinal: number, length: number): number {
-  const differs = (other: number) => sharedBytes(dictionary, ordinal, other, length) < length;
-  let step = 1;
-  while (ordinal + step < termCount(dictionary) && !differs(ordinal + step)) step *= 2;
-  return firstWhere(ordinal + (step >>> 1) + 1, Math.min(ordinal + step, termCount(dictionary)), differs);
-}
-
-/** Runs an automaton over sorted terms. A prefix that settles the matter stands for all the terms that share it. */
-function walk(dictionary: Dictionary, start: State): Int32Array {
-  const { bytes, starts } = dictionary;
-  let [found, count] = [new Int32Array(0), 0];
-  for (let ordinal = 0, steps = 0; ordinal < termCount(dictionary); steps++) {
-    if (steps % 1024 === 0) checkpoint();
-    let state = start;
-    let at = starts[ordinal];
-    for (const end = starts[ordinal + 1]; at < end && !state.settled;) {
-      let code = bytes[at++];
-      if (code >= 0x80) {
-        const following = code >= 0xf0 ? 3 : code >= 0xe0 ? 2 : 1;
-        code &= 0x3f >>> following;
-        for (const last = at + following; at < last; at++) code = (code << 6) | (bytes[at] & 0x3f);
-      }
-      state = state.after(code);
-    }
-    const next = state.settled ? endOfPrefix(dictionary, ordinal, at - starts[ordinal]) : ordinal + 1;
-    if (state.acceptsEmpty) {
-      found = grown(found, count + next - ordinal);
-      while (ordinal < next) found[count++] = ordinal++;
-    }
-    ordinal = next;
-  }
-  return found.subarray(0, count);
 }

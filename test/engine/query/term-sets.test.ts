@@ -49,7 +49,7 @@ test('a wildcard selects exactly the terms that its regular expression does', as
       const regexp = new RegExp(`^${pattern.replaceAll('*', '.*').replaceAll('?', '.')}$`, 'u');
       expect(selected(wildcardTerms(pattern), all)).toEqual(new Set(all.filter((text) => regexp.test(text))));
     }),
-    { seed: 1, numRuns: 150 },
+    { seed: 1, numRuns: 600 },
   );
 });
 
