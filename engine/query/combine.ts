@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { consecutive, Scratch } from '../columns/runs.ts';
 import { badRequest } from '../protocol/errors.ts';
 import { ALL, ClauseScorer, matchAny, matchCounted, NONE, selectAll } from './matchers.ts';
-import type { Query } from './query.ts';
+import type { Matcher, Query } from './query.ts';
 
 export interface Clauses {
   readonly must?: readonly Query[];
