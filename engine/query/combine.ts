@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { kernel } from '../columns/kernel.ts';
 import { consecutive, Scratch } from '../columns/runs.ts';
 import { badRequest } from '../protocol/errors.ts';
 import { ALL, ClauseScorer, matchAny, matchCounted, NONE, selectAll } from './matchers.ts';
@@ -63,7 +64,7 @@ export function combine({ must = [], filter = [], should = [], mustNot = [], lea
         const [sums, part] = [sumScratch.take(docs.length).fill(0), partScratch.take(docs.length)];
         for (const clause of scoring) {
           clause.score(docs, part);
-          for (let at = 0; at < sums.length; at++) sums[at] += part[at];
+          addScores(part, undefined, sums);
         }
         addOptional(docs, sums);
         out.set(sums);
@@ -71,6 +72,14 @@ export function combine({ must = [], filter = [], should = [], mustNot = [], lea
     };
   };
 }
+
+const addScores = kernel((scores: Float32Array, places: Int32Array | undefined, sums: Float64Array) => {
+for (let at = 0; at < scores.length; at++) sums[places ? places[at] : at] += scores[at];
+});
+
+const addFromRun = kernel((runSums: Float64Array, docs: Int32Array, sums: Float64Array) => {
+for (let at = 0, first = docs[0]; at < docs.length; at++) sums[at] += runSums[docs[at] - first];
+});
 
 /** With a document in every so many rows, scoring all of a list's rows between them beats finding each in it. */
 const DENSE = 16;
@@ -82,15 +91,15 @@ function summing(clauses: readonly Matcher[]): (docs: Int32Array, sums: Float64A
   function add(docs: Int32Array, sums: Float64Array): void {
     for (const clause of clauses) {
       const { places, scores } = scorer.score(clause, docs);
-      for (let at = 0; at < places.length; at++) sums[places[at]] += scores[at];
-    }
-  }
-  return (docs, sums) => {
+      addScores(scores, places, sums);
+}
+}
+return (docs, sums) => {
     const [first, end] = [docs[0], docs[docs.length - 1] + 1];
     if (!areListed || docs.length * DENSE < end - first) return add(docs, sums);
     const runSums = runScratch.take(end - first).fill(0);
     add(consecutive(first, end), runSums);
-    for (let at = 0; at < docs.length; at++) sums[at] += runSums[docs[at] - first];
+    addFromRun(runSums, docs, sums);
   };
 }
 

@@ -111,6 +111,10 @@ const keepTallied = kernel(
   },
 );
 
+const addOnes = kernel((items: Int32Array, first: number, tallies: Int32Array) => {
+for (let at = 0; at < items.length; at++) tallies[items[at] - first]++;
+});
+
 /** Counts how many of the matchers select each document. The counts are valid until the next call. */
 export function tallying(matchers: readonly Matcher[]): (docs: Int32Array) => Int32Array {
   const [tallyScratch, placeScratch] = [new Scratch(Int32Array), new Scratch(Int32Array)];
@@ -119,8 +123,12 @@ export function tallying(matchers: readonly Matcher[]): (docs: Int32Array) => In
     const places = placeScratch.take(docs.length);
     for (const matcher of matchers) {
       const selected = matcher.select(docs);
-      locate(docs, selected, isConsecutive(docs), places);
-      for (let at = 0; at < selected.length; at++) tallies[places[at]]++;
+      if (isConsecutive(docs)) {
+addOnes(selected, docs[0], tallies);
+} else {
+locate(docs, selected, false, places);
+addOnes(places.subarray(0, selected.length), 0, tallies);
+}
     }
     return tallies;
   };

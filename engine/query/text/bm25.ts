@@ -1,3 +1,4 @@
+import { kernel } from '../../columns/kernel.ts';
 import type { JsonObject } from '../../protocol/json.ts';
 import { lengthOf } from '../../segment/postings/norms.ts';
 import type { Matcher } from '../query.ts';
@@ -5,6 +6,14 @@ import type { ShardTerms } from './shard-terms.ts';
 
 // Each step rounds to a float where Lucene's does, so that the same documents tie.
 const { fround } = Math;
+
+const saturate = kernel((docs: Int32Array, scores: Float32Array, weight: number, shares: Float32Array, norms: Uint8Array | undefined) => {
+  const most = Math.fround(weight);
+  for (let at = 0; at < docs.length; at++) {
+    const share = shares[norms ? norms[docs[at]] : 1];
+    scores[at] = most - Math.fround(most / Math.fround(1 + Math.fround(scores[at] * share)));
+  }
+});
 
 /** Elasticsearch's BM25 for one field of one shard. */
 export class Bm25 {
@@ -54,15 +63,3 @@ export class Bm25 {
   }
 }
 
-function saturate(
-  docs: Int32Array,
-  scores: Float32Array,
-  weight: number,
-  shares: Float32Array,
-  norms?: Uint8Array,
-) {
-  for (let at = 0; at < docs.length; at++) {
-    const share = shares[norms ? norms[docs[at]] : 1];
-    scores[at] = weight - fround(weight / fround(1 + fround(scores[at] * share)));
-  }
-}

@@ -1,4 +1,5 @@
 import { BLOCK, type Codes } from '../../columns/column.ts';
+import { kernel } from '../../columns/kernel.ts';
 import { isConsecutive, NOTHING, Scratch } from '../../columns/runs.ts';
 import type { Postings } from '../../segment/postings/postings.ts';
 import { allocate } from '../../threads/budget.ts';
@@ -61,10 +62,20 @@ const entryTable = new Int32Array(4 * BLOCK);
 /** A binary search costs about as much as writing this many entries to the table. */
 const SEARCH_COST = 24;
 
-function isRun(texts: Int32Array, from: number, wanted: Int32Array): boolean {
-  for (let at = 0; at < wanted.length; at++) if (texts[from + at] !== wanted[at]) return false;
+/** Succeeds if `wanted` are just the entries from `from` on, as they are when the list itself selected them. */
+const countEntries = kernel((texts: Int32Array, from: number, wanted: Int32Array, entries: Int32Array) => {
+  for (let at = 0, entry = from | 0; at < wanted.length; at++, entry++) {
+    if (texts[entry] !== wanted[at]) return false;
+    entries[at] = entry;
+  }
   return true;
-}
+});
+
+const lookUpEntries = kernel((texts: Int32Array, from: number, to: number, table: Int32Array, wanted: Int32Array, entries: Int32Array) => {
+  const first = wanted[0];
+  for (let entry = from | 0, end = to | 0; entry < end; entry++) table[texts[entry] - first] = entry;
+  for (let at = 0; at < wanted.length; at++) entries[at] = table[wanted[at] - first];
+});
 
 /** Writes the entry of each of `wanted` in `texts`, or -1. Both are ascending. */
 export function findEntries(texts: Int32Array, wanted: Int32Array, entries: Int32Array): void {
@@ -78,14 +89,22 @@ export function findEntries(texts: Int32Array, wanted: Int32Array, entries: Int3
     }
     return;
   }
-  if (to - from === wanted.length && isRun(texts, from, wanted)) {
-    for (let at = 0; at < wanted.length; at++) entries[at] = from + at;
-    return;
-  }
-  entryTable.fill(-1, 0, last - first + 1);
-  for (let entry = from; entry < to; entry++) entryTable[texts[entry] - first] = entry;
-  for (let at = 0; at < wanted.length; at++) entries[at] = entryTable[wanted[at] - first];
+  if (to - from === wanted.length && countEntries(texts, from, wanted, entries)) return;
+  lookUpEntries(texts, from, to, entryTable.fill(-1, 0, last - first + 1), wanted, entries);
 }
+
+const keepFound = kernel((docs: Int32Array, entries: Int32Array, kept: Int32Array) => {
+  let count = 0;
+  for (let at = 0; at < docs.length; at++) {
+    kept[count] = docs[at];
+    count = (count + (~entries[at] >>> 31)) | 0;
+  }
+  return count;
+});
+
+const readFrequencies = kernel((counts: Int32Array, entries: Int32Array, frequencies: Float32Array) => {
+  for (let at = 0; at < entries.length; at++) frequencies[at] = counts[entries[at] + 1] - counts[entries[at]];
+});
 
 /** Matches the texts of a list. Its scores are the token's frequencies. */
 export function matchList({ texts, counts }: List): Matcher {
@@ -100,11 +119,7 @@ export function matchList({ texts, counts }: List): Matcher {
       const kept = keptScratch.take(docs.length);
       const entries = entryScratch.take(docs.length);
       findEntries(texts, docs, entries);
-      let count = 0;
-      for (let at = 0; at < docs.length; at++) {
-        kept[count] = docs[at];
-        count += ~entries[at] >>> 31;
-      }
+const count = keepFound(docs, entries, kept);
       return count === docs.length ? docs : kept.subarray(0, count);
     },
     score(docs, frequencies) {
@@ -112,8 +127,7 @@ export function matchList({ texts, counts }: List): Matcher {
 
       const entries = entryScratch.take(docs.length);
       findEntries(texts, docs, entries);
-      for (let at = 0; at < docs.length; at++)
-        frequencies[at] = counts[entries[at] + 1] - counts[entries[at]];
+      readFrequencies(counts, entries, frequencies);
     },
   };
 }

@@ -75,11 +75,11 @@ export function overRows(field: Field, query: Query): Query {
     if (!rowStarts) return matcher;
     const texts = selectTexts(matcher, rowStarts.length - 1);
     if (texts.length === 0) return NONE;
-    const holders = matchHolders(segment, field, rowStarts, texts);
+    let holders: Matcher | undefined;
     const { codes, offsets } = segment.stored(field.column)!;
     let byText: Float32Array | undefined;
     return {
-      select: (docs) => holders.select(docs),
+      select: (docs) => (holders ??= matchHolders(segment, field, rowStarts, texts)).select(docs),
       score(docs, scores) {
         byText ??= scoreTexts(matcher, texts, rowStarts.length - 1);
         gatherScores(codes, offsets, byText, docs, scores);
