@@ -74,11 +74,11 @@ export function combine({ must = [], filter = [], should = [], mustNot = [], lea
 }
 
 const addScores = kernel((scores: Float32Array, places: Int32Array | undefined, sums: Float64Array) => {
-for (let at = 0; at < scores.length; at++) sums[places ? places[at] : at] += scores[at];
+  for (let at = 0; at < scores.length; at++) sums[places ? places[at] : at] += scores[at];
 });
 
 const addFromRun = kernel((runSums: Float64Array, docs: Int32Array, sums: Float64Array) => {
-for (let at = 0, first = docs[0]; at < docs.length; at++) sums[at] += runSums[docs[at] - first];
+  for (let at = 0, first = docs[0]; at < docs.length; at++) sums[at] += runSums[docs[at] - first];
 });
 
 /** With a document in every so many rows, scoring all of a list's rows between them beats finding each in it. */
@@ -92,9 +92,9 @@ function summing(clauses: readonly Matcher[]): (docs: Int32Array, sums: Float64A
     for (const clause of clauses) {
       const { places, scores } = scorer.score(clause, docs);
       addScores(scores, places, sums);
-}
-}
-return (docs, sums) => {
+    }
+  }
+  return (docs, sums) => {
     const [first, end] = [docs[0], docs[docs.length - 1] + 1];
     if (!areListed || docs.length * DENSE < end - first) return add(docs, sums);
     const runSums = runScratch.take(end - first).fill(0);

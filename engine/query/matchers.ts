@@ -112,7 +112,7 @@ const keepTallied = kernel(
 );
 
 const addOnes = kernel((items: Int32Array, first: number, tallies: Int32Array) => {
-for (let at = 0; at < items.length; at++) tallies[items[at] - first]++;
+  for (let at = 0; at < items.length; at++) tallies[items[at] - first]++;
 });
 
 /** Counts how many of the matchers select each document. The counts are valid until the next call. */
@@ -124,11 +124,11 @@ export function tallying(matchers: readonly Matcher[]): (docs: Int32Array) => In
     for (const matcher of matchers) {
       const selected = matcher.select(docs);
       if (isConsecutive(docs)) {
-addOnes(selected, docs[0], tallies);
-} else {
-locate(docs, selected, false, places);
-addOnes(places.subarray(0, selected.length), 0, tallies);
-}
+        addOnes(selected, docs[0], tallies);
+      } else {
+        locate(docs, selected, false, places);
+        addOnes(places.subarray(0, selected.length), 0, tallies);
+      }
     }
     return tallies;
   };

@@ -7,13 +7,21 @@ import type { ShardTerms } from './shard-terms.ts';
 // Each step rounds to a float where Lucene's does, so that the same documents tie.
 const { fround } = Math;
 
-const saturate = kernel((docs: Int32Array, scores: Float32Array, weight: number, shares: Float32Array, norms: Uint8Array | undefined) => {
-  const most = Math.fround(weight);
-  for (let at = 0; at < docs.length; at++) {
-    const share = shares[norms ? norms[docs[at]] : 1];
-    scores[at] = most - Math.fround(most / Math.fround(1 + Math.fround(scores[at] * share)));
-  }
-});
+const saturate = kernel(
+  (
+    docs: Int32Array,
+    scores: Float32Array,
+    weight: number,
+    shares: Float32Array,
+    norms: Uint8Array | undefined,
+  ) => {
+    const most = Math.fround(weight);
+    for (let at = 0; at < docs.length; at++) {
+      const share = shares[norms ? norms[docs[at]] : 1];
+      scores[at] = most - Math.fround(most / Math.fround(1 + Math.fround(scores[at] * share)));
+    }
+  },
+);
 
 /** Elasticsearch's BM25 for one field of one shard. */
 export class Bm25 {
@@ -62,4 +70,3 @@ export class Bm25 {
     );
   }
 }
-

@@ -71,11 +71,20 @@ const countEntries = kernel((texts: Int32Array, from: number, wanted: Int32Array
   return true;
 });
 
-const lookUpEntries = kernel((texts: Int32Array, from: number, to: number, table: Int32Array, wanted: Int32Array, entries: Int32Array) => {
-  const first = wanted[0];
-  for (let entry = from | 0, end = to | 0; entry < end; entry++) table[texts[entry] - first] = entry;
-  for (let at = 0; at < wanted.length; at++) entries[at] = table[wanted[at] - first];
-});
+const lookUpEntries = kernel(
+  (
+    texts: Int32Array,
+    from: number,
+    to: number,
+    table: Int32Array,
+    wanted: Int32Array,
+    entries: Int32Array,
+  ) => {
+    const first = wanted[0];
+    for (let entry = from | 0, end = to | 0; entry < end; entry++) table[texts[entry] - first] = entry;
+    for (let at = 0; at < wanted.length; at++) entries[at] = table[wanted[at] - first];
+  },
+);
 
 /** Writes the entry of each of `wanted` in `texts`, or -1. Both are ascending. */
 export function findEntries(texts: Int32Array, wanted: Int32Array, entries: Int32Array): void {
@@ -119,7 +128,7 @@ export function matchList({ texts, counts }: List): Matcher {
       const kept = keptScratch.take(docs.length);
       const entries = entryScratch.take(docs.length);
       findEntries(texts, docs, entries);
-const count = keepFound(docs, entries, kept);
+      const count = keepFound(docs, entries, kept);
       return count === docs.length ? docs : kept.subarray(0, count);
     },
     score(docs, frequencies) {

@@ -14,7 +14,17 @@ export interface Word {
 }
 
 /** Lists each occurrence as its text and the position at which the phrase would start, and counts them. */
-const listStarts = kernel((counts: Int32Array, positions: Codes, offset: number, once: boolean, docs: Int32Array, entries: Int32Array, texts: Int32Array, starts: Int32Array) => {
+const listStarts = kernel(
+  (
+    counts: Int32Array,
+    positions: Codes,
+    offset: number,
+    once: boolean,
+    docs: Int32Array,
+    entries: Int32Array,
+    texts: Int32Array,
+    starts: Int32Array,
+  ) => {
     const shift = offset | 0;
     let count = 0;
     for (let at = 0; at < docs.length; at++) {
@@ -40,8 +50,8 @@ const keepFollowed = kernel(
     starts: Int32Array,
   ) => {
     let count = 0;
-let next = 0;
-let previous = -1;
+    let next = 0;
+    let previous = -1;
     for (let at = 0; at < entries.length; at++) {
       const entry = entries[at];
       if (entry < 0) continue;
@@ -93,7 +103,7 @@ export function matchPhrase(words: readonly Word[]): Matcher {
   const byRarity = words.toSorted((a, b) => a.list.texts.length - b.list.texts.length);
   // Stacked synonyms repeat a position, and Lucene counts such repeats for the first word alone.
   const leader = words[0].tokens.length > 1 ? words[0] : byRarity[0];
-const once = leader !== words[0] && leader.tokens.length > 1;
+  const once = leader !== words[0] && leader.tokens.length > 1;
   const others = byRarity.filter((word) => word !== leader);
   const lead = matchList(leader.list);
   const [docScratch, entryScratch, textScratch, startScratch, keptScratch] = Array.from(
@@ -109,7 +119,7 @@ const once = leader !== words[0] && leader.tokens.length > 1;
     let entries = entryScratch.take(candidates.length);
     findEntries(leader.list.texts, candidates, entries);
     let count = countOccurrences(counts, entries);
-const [texts, starts] = [textScratch.take(count), startScratch.take(count)];
+    const [texts, starts] = [textScratch.take(count), startScratch.take(count)];
     count = listStarts(counts, positions, leader.offset, once, candidates, entries, texts, starts);
     for (const { list, offset } of others) {
       if (count === 0) break;

@@ -64,90 +64,114 @@ function accumulate(counts: Int32Array): Int32Array {
   return counts;
 }
 
-/** The first pass: the statistics, and where each token's entries and occurrences will start. */
-function measure(texts: Texts, strings: AnalyzedStrings, options: PostingsOptions) {
+/** What is counted for each token lies side by side, since tokens come at random and each look-up waits for memory. */
+const [LAST_TEXT, ENTRIES, OCCURRENCES, HOLDERS, STRIDE] = [0, 1, 2, 3, 4];
+
+/** The first pass: fills in each token's tallies, and measures the texts. */
+function measure(texts: Texts, strings: AnalyzedStrings, options: PostingsOptions, tallies: Int32Array) {
   const { firsts, tokens, positions } = strings;
   const { codes, rowStarts } = texts;
-  const size = termCount(strings.dictionary);
-  const [entryStarts, occurrenceStarts] = [allocate(Int32Array, size + 1), allocate(Int32Array, size + 1)];
-  const [holders, lastText] = [allocate(Int32Array, size), allocate(Int32Array, size).fill(-1)];
   const norms = allocate(Uint8Array, texts.rows);
-  let [documents, occurrences, longest] = [0, 0, 0];
+  const totals = { norms, documents: 0, occurrences: 0, longest: 0 };
   for (let text = 0; text < texts.rows; text++) {
     if (text % 4096 === 0) checkpoint();
     const rows = rowStarts ? rowStarts[text + 1] - rowStarts[text] : 1;
-    let [all, distinct, unstacked, span] = [0, 0, 0, 0];
+    let all = 0;
+    let distinct = 0;
+    let stacked = 0;
+    let base = 0;
     for (let value = startOf(texts, text); value < startOf(texts, text + 1); value++) {
-      let previous = -1;
-      for (let at = firsts[codes[value]], end = firsts[codes[value] + 1]; at < end; at++) {
-        const token = tokens[at];
-        all++;
-        occurrenceStarts[token + 1]++;
-        if (positions[at] !== previous) unstacked++;
-        previous = positions[at];
-        if (lastText[token] === text) continue;
-        lastText[token] = text;
+      const first = firsts[codes[value]];
+      const end = firsts[codes[value] + 1];
+      for (let at = first; at < end; at++) {
+        const slot = tokens[at] * STRIDE;
+        tallies[slot + OCCURRENCES]++;
+        if (positions !== undefined && at > first && positions[at] === positions[at - 1]) stacked++;
+        if (tallies[slot + LAST_TEXT] === text + 1) continue;
+        tallies[slot + LAST_TEXT] = text + 1;
+        tallies[slot + ENTRIES]++;
+        tallies[slot + HOLDERS] += rows;
         distinct++;
-        entryStarts[token + 1]++;
-        holders[token] += rows;
       }
-      longest = Math.max(longest, span + previous);
-      span += previous + 1 + options.gap;
+      const span = spanOf(strings, first, end);
+      totals.longest = Math.max(totals.longest, Math.min(base + span, LAST_POSITION));
+      base += span + options.gap;
+      all += end - first;
     }
-    norms[text] = normOf(options.frequencies ? unstacked : distinct);
-    if (all > 0) documents += rows;
-    occurrences += rows * (options.frequencies ? all : distinct);
+    norms[text] = normOf(options.frequencies ? all - stacked : distinct);
+    if (all > 0) totals.documents += rows;
+    totals.occurrences += rows * (options.frequencies ? all : distinct);
   }
-  return {
-    statistics: { holders, norms, documents, occurrences },
-    entryStarts: accumulate(entryStarts),
-    occurrenceStarts: accumulate(occurrenceStarts),
-    longest: Math.min(longest, LAST_POSITION),
-  };
+  return totals;
 }
 
-/** Turns the tokens of each string into the texts of each token, by a counting sort. */
-export function invert(column: Column, strings: AnalyzedStrings, options: PostingsOptions): Postings {
-  const { dictionary, firsts, tokens } = strings;
-  const source = textsOf(column, firsts.length - 1);
-  const {
-    statistics,
-    entryStarts,
-    occurrenceStarts: nextOccurrence,
-    longest,
-  } = measure(source, strings, options);
-  const size = termCount(dictionary);
-  const [entries, total] = [entryStarts[size], nextOccurrence[size]];
-  const texts = allocate(Int32Array, entries);
-  const counts = options.frequencies ? allocate(Int32Array, entries + 1).fill(total, entries) : undefined;
-  if (options.positions) charge(total * 4);
-  const positions = options.positions ? codesFor(longest, total) : undefined;
-  const [nextEntry, lastText] = [entryStarts.slice(), allocate(Int32Array, size).fill(-1)];
+/** How many positions a string's tokens take. */
+const spanOf = ({ positions }: AnalyzedStrings, first: number, end: number) =>
+  positions && first < end ? positions[end - 1] + 1 : end - first;
+
+/** Turns each token's tallies into the places of its first entry and its first occurrence. */
+function allot(tallies: Int32Array) {
+  const size = tallies.length / STRIDE;
+  const [firsts, holders] = [allocate(Int32Array, size + 1), allocate(Int32Array, size)];
+  let total = 0;
+  for (let token = 0, slot = 0; token < size; token++, slot += STRIDE) {
+    holders[token] = tallies[slot + HOLDERS];
+    firsts[token + 1] = firsts[token] + tallies[slot + ENTRIES];
+    total += tallies[slot + OCCURRENCES];
+    tallies[slot + LAST_TEXT] = 0;
+    tallies[slot + ENTRIES] = firsts[token];
+    tallies[slot + OCCURRENCES] = total - tallies[slot + OCCURRENCES];
+  }
+  return { firsts, holders, entries: firsts[size], total };
+}
+
+/** The second pass: writes each entry and occurrence in the place that is next for its token. */
+function place(
+  source: Texts,
+  strings: AnalyzedStrings,
+  gap: number,
+  tallies: Int32Array,
+  lists: Pick<Postings, 'texts' | 'counts' | 'positions'>,
+): void {
+  const { firsts, tokens, positions: given } = strings;
+  const { texts, counts, positions } = lists;
   for (let text = 0; text < source.rows; text++) {
     if (text % 4096 === 0) checkpoint();
     let base = 0;
     for (let value = startOf(source, text); value < startOf(source, text + 1); value++) {
-      let position = -1;
-      for (let at = firsts[source.codes[value]], end = firsts[source.codes[value] + 1]; at < end; at++) {
-        const token = tokens[at];
-        const occurrence = nextOccurrence[token]++;
-        position = strings.positions[at];
-        if (positions) positions[occurrence] = Math.min(base + position, longest);
-        if (lastText[token] === text) continue;
-        lastText[token] = text;
-        if (counts) counts[nextEntry[token]] = occurrence;
-        texts[nextEntry[token]++] = text;
+      const first = firsts[source.codes[value]];
+      const end = firsts[source.codes[value] + 1];
+      for (let at = first; at < end; at++) {
+        const slot = tokens[at] * STRIDE;
+        const occurrence = tallies[slot + OCCURRENCES]++;
+        if (positions !== undefined)
+          positions[occurrence] = Math.min(
+            base + (given === undefined ? at - first : given[at]),
+            LAST_POSITION,
+          );
+        if (tallies[slot + LAST_TEXT] === text + 1) continue;
+        tallies[slot + LAST_TEXT] = text + 1;
+        const entry = tallies[slot + ENTRIES]++;
+        if (counts !== undefined) counts[entry] = occurrence;
+        texts[entry] = text;
       }
-      base += position + 1 + options.gap;
+      base += spanOf(strings, first, end) + gap;
     }
   }
-  return {
-    ...dictionary,
-    ...statistics,
-    firsts: entryStarts,
-    texts,
-    counts,
-    positions,
-    rowStarts: source.rowStarts,
+}
+
+/** Turns the tokens of each string into the texts of each token, by a counting sort. */
+export function invert(column: Column, strings: AnalyzedStrings, options: PostingsOptions): Postings {
+  const source = textsOf(column, strings.firsts.length - 1);
+  const tallies = allocate(Int32Array, termCount(strings.dictionary) * STRIDE);
+  const { longest, ...statistics } = measure(source, strings, options, tallies);
+  const { entries, total, ...places } = allot(tallies);
+  if (options.positions) charge(total * codesFor(longest, 0).BYTES_PER_ELEMENT);
+  const lists = {
+    texts: allocate(Int32Array, entries),
+    counts: options.frequencies ? allocate(Int32Array, entries + 1).fill(total, entries) : undefined,
+    positions: options.positions ? codesFor(longest, total) : undefined,
   };
+  place(source, strings, options.gap, tallies, lists);
+  return { ...strings.dictionary, ...statistics, ...places, ...lists, rowStarts: source.rowStarts };
 }
