@@ -36,6 +36,8 @@ const WORKER_ENTRY = new URL(`../worker/main${extname(import.meta.url)}`, import
 export class Host {
   readonly dataDir: string;
   readonly files: Files;
+  /** How many bytes of working state one task may hold. */
+  readonly allowance: number;
   /** Search and parse, and never write to an index. */
   readonly readers: Pool<ReaderTasks>;
   /** The one thread that writes to indices. */
@@ -56,10 +58,11 @@ export class Host {
       (Number(AGGSCOPE_MEMORY_MB) * MiB || Math.min(totalmem() / 2, MOST_DEFAULT_MEMORY));
     this.dataDir = resolve(options.dataDir);
     this.files = new Files(this.dataDir);
+    this.allowance = memory / 2 / threads;
     const setup = {
       dataDir: this.dataDir,
       arena: createArenaMemory(memory / 2),
-      allowance: memory / 2 / threads,
+      allowance: this.allowance,
     };
     this.readers = new Pool(WORKER_ENTRY, threads, { ...setup, role: 'reader' } satisfies WorkerSetup);
     this.writer = new Pool(WORKER_ENTRY, 1, { ...setup, role: 'writer' } satisfies WorkerSetup);

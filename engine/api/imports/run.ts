@@ -2,7 +2,7 @@ import { findDoubts, FLAGS } from '../../ingest/load/doubts.ts';
 import { Ledger, type Input } from '../../ingest/load/ledger.ts';
 import { describeChanges, makeReport } from '../../ingest/load/report.ts';
 import { revisedInputs, withoutIds } from '../../ingest/load/revisions.ts';
-import { cutIntoChunks, load, reloadStale, type Crew } from '../../ingest/load/schedule.ts';
+import { chunkSizes, cutIntoChunks, load, reloadStale, type Crew } from '../../ingest/load/schedule.ts';
 import { finalOutline, givenOutline, withoutAliases, withoutInferred } from '../../ingest/load/schema.ts';
 
 import { EMPTY_OUTLINE } from '../../mapping/outline.ts';
@@ -53,7 +53,7 @@ async function attempt(
   const given = givenOutline(inputs, mode === 'append' ? before : withoutInferred(before), options);
   const definition = { settings, outline: withoutAliases(given) };
   const ledger = new Ledger(inputs);
-  const chunks = cutIntoChunks(inputs, host.readers.size);
+  const chunks = cutIntoChunks(inputs, host.readers.size, chunkSizes(host.readers.size, host.allowance));
   const totalBytes = chunks.reduce((sum, { start, end }) => sum + end - start, 0);
   let bytes = 0;
   const crew: Crew = {

@@ -40,9 +40,7 @@ export function findHeader(records: readonly SampleRecord[]): { first: SampleRec
     // Years are common names for columns of other numbers.
     const isName = ({ column }: { column: number }) =>
       YEAR.test(record.cells[column]) && !body.every((other) => YEAR.test(other.cells[column] ?? ''));
-    return (
-      record.extent * 2 > width && alike.length > words.length && !alike.every(isName) && !isCounting(record)
-    );
+    return record.extent * 2 > width && words.length === 0 && !alike.every(isName) && !isCounting(record);
   };
   const isWide = (record: SampleRecord) => record.extent > 1 || width === 1;
   const isFull = (record: SampleRecord) => filledCells(record) * 2 > width;

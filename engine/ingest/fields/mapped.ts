@@ -1,4 +1,4 @@
-import type { TermBuilder } from '../../columns/builders.ts';
+import type { NumberBuilder, TermBuilder } from '../../columns/builders.ts';
 import { DEFAULT_DATE_FORMAT } from '../../mapping/dates/format.ts';
 import type { Field } from '../../mapping/field.ts';
 import { integerOfPair } from '../../mapping/types/numbers.ts';
@@ -6,7 +6,8 @@ import { EngineError } from '../../protocol/errors.ts';
 import { parseJson, type Json } from '../../protocol/json.ts';
 import { VALUE } from '../../segment/source-builder.ts';
 import { ALTERED, APART, fieldWriter, type AddValue } from '../field-writer.ts';
-import { BOOLEAN, DATES, NUMBERS } from '../values/readings.ts';
+import { ADDRESS, BOOLEAN, DATES, DOUBLE, NUMBERS } from '../values/readings.ts';
+import { POINT } from '../values/numbers.ts';
 import { isNullMarker, ValueReader } from '../values/value-reader.ts';
 import { DateSpellings } from './date-spellings.ts';
 import { narrow, type Findings } from './findings.ts';
@@ -16,6 +17,7 @@ import { CELL, NUMBER, STRING, type FieldWriter, type Pass } from './writer.ts';
 export function readingsOfField({ family, type, options }: Field): number {
   if (family === 'date')
     return ((options.format ?? DEFAULT_DATE_FORMAT) as string).startsWith(DEFAULT_DATE_FORMAT) ? DATES : 0;
+  if (family === 'ip') return ADDRESS;
   return family === 'boolean' ? BOOLEAN : family === 'number' && type !== 'murmur3' ? NUMBERS : 0;
 }
 
@@ -40,6 +42,7 @@ export class MappedField implements FieldWriter {
   readonly #spellings: DateSpellings;
   readonly #add: AddValue;
   #terms: TermBuilder | undefined;
+  #numbers: NumberBuilder | undefined;
 
   /** `open` are the readings that its type and the user's options allow. */
   constructor(pass: Pass, field: Field, open: number, findings: Findings) {
@@ -65,11 +68,15 @@ export class MappedField implements FieldWriter {
     const { value, minor } = this.#values;
     if (fits & DATES && this.#plain) {
       const nanos = this.#field.type === 'date' ? 0 : minor;
-      this.#pass.segment.numbers(column, nestedPath).addPair(row, value, nanos);
+      (this.#numbers ??= this.#pass.segment.numbers(column, nestedPath)).addPair(row, value, nanos);
       const piece = this.#spellings.pieceOf(this.#values.dates, bytes, start, end, token);
       return nanos === minor ? piece : ALTERED;
     }
-    if (fits !== 0) {
+    if (fits === ADDRESS && this.#plain) {
+      (this.#terms ??= this.#pass.segment.terms(column, nestedPath)).add(row, this.#values.addressBytes);
+      return value === end - start || token === CELL ? VALUE : ALTERED;
+    }
+    if (fits & ~ADDRESS) {
       const piece = this.addValue(
         row,
         fits & BOOLEAN ? value === 1 : minor && fits & NUMBERS ? integerOfPair([value, minor]) : value,
@@ -80,13 +87,16 @@ export class MappedField implements FieldWriter {
       if (options.null_value !== undefined && options.null_value !== null) return this.addNull(row);
       return token === CELL ? VALUE : APART;
     }
+    const { numbers } = this.#values;
+    if (token === NUMBER && numbers.read(bytes, start, end, POINT) & DOUBLE && numbers.minor === 0)
+      return this.addValue(row, numbers.value);
     const text = bytes.toString('utf8', start, end);
     return this.addValue(row, token < NUMBER ? text : parseJson(text));
   }
 
   addValue(row: number, value: Json): number {
     const { name, options } = this.#field;
-    for (const path of (options.copy_to ?? []) as string[]) this.#pass.copy(path, row, value);
+    if (options.copy_to) for (const path of options.copy_to as string[]) this.#pass.copy(path, row, value);
     if (this.widens && typeof value === 'number' && !Number.isInteger(value)) {
       this.#pass.segment.numbers(this.#field.column, this.#field.nestedPath).add(row, value);
       this.findings.fractional = true;

@@ -13,14 +13,21 @@ export interface Crew {
   advance(bytes: number): void;
 }
 
-/** Larger chunks make larger segments, which search faster, and take more memory to build. */
-export const CHUNK_BYTES = { least: 2 ** 20, most: 48 * 2 ** 20 };
+const MiB = 2 ** 20;
+/** A chunk of one-digit numbers, or of short distinct strings, takes this many times its size to build. */
+const WORST_GROWTH = 10;
+
+/** Larger chunks make larger segments, which search faster. `allowance` is the memory that one may take. */
+export function chunkSizes(threads: number, allowance: number): { least: number; most: number } {
+  const most = Math.min(48 * MiB, Math.max(16 * MiB, (128 * MiB) / threads), allowance / WORST_GROWTH);
+  return { least: Math.min(MiB, most), most };
+}
 
 /** Cuts the texts into chunks of about one size, so many that all threads finish together. */
 export function cutIntoChunks(
   inputs: readonly Input[],
   threads: number,
-  { least, most } = CHUNK_BYTES,
+  { least, most }: ReturnType<typeof chunkSizes>,
 ): Chunk[] {
   const total = inputs.reduce((sum, { text, layout }) => sum + text.bytes - layout.start, 0);
   const size = Math.max(least, total / (threads * Math.ceil(total / most / threads)) || 0);

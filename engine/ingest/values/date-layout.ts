@@ -29,7 +29,7 @@ const WEEKDAY = String.raw`(?:(?<weekday>(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*),
 const NAME = String.raw`(?<name>[a-z]{3,9})\.?`;
 const DAY = '(?<day>00?)(?:st|nd|rd|th)?';
 const TIME = String.raw`(?<hour>00?):(?<minute>00)(?::(?<second>00)(?:[.,](?<fraction>0{1,9}))?)?(?:(?: |\xe2\x80\xaf)?(?<half>[ap]\.?m\.?))?`;
-const ZONE = `(?: ?(?<zone>${[...ZONES.keys()].join('|')}))?(?: ?(?<offset>[+-]00(?::?00)?))?`;
+const ZONE = `(?: ?(?<zone>${[...ZONES.keys()].join('|')}))?(?: ?(?<offset>[+-]00(?::?00)?)(?: [a-z]{3,4})?)?`;
 const CLOCK = `(?:(?:T|:|,? +| @ | at )${TIME}${ZONE})?`;
 
 const FORMS = [
@@ -41,7 +41,7 @@ const FORMS = [
   `${DAY}(?:[-/ ]|\\. )${NAME}(?:[-/]|,? )(?<year>0000|00)${CLOCK}`,
   `${NAME}[- ]${DAY}(?:-|,? )(?<year>0000)${CLOCK}`,
   `${NAME} +${DAY} ${TIME}${ZONE} (?<year>0000)`,
-].map((form) => new RegExp(`^${WEEKDAY}${form}$`, 'di'));
+].map((form) => new RegExp(`^\\[?${WEEKDAY}${form}\\]?$`, 'di'));
 
 const ISO = /^0000-00-00(T00:00(:00(\.0+)?)?(Z|[+-]00:00)?)?$/;
 
@@ -148,7 +148,7 @@ export class DateLayout {
 const quoted = (latin1: string) =>
   Buffer.from(latin1, 'latin1')
     .toString()
-    .replaceAll(/[a-z]+/gi, "'$&'");
+    .replaceAll(/[a-z[\]]+/gi, "'$&'");
 
 function wordPattern(group: string, text: string): string {
   if (group === 'half') return 'a';

@@ -16,6 +16,7 @@ import {
 
 const NULL_MARKERS = ['', 'na', 'n/a', '#n/a', 'null', 'nan', '-'];
 const LONGEST_ADDRESS = 45;
+const COLON = 58;
 
 const isBlank = (byte: number) => byte === 32 || byte === 9;
 
@@ -49,6 +50,7 @@ export class ValueReader {
   readonly preferred: number;
   /** Its sixteen bytes, as little-endian words. */
   readonly address = new Int32Array(4);
+  readonly addressBytes = new Uint8Array(this.address.buffer);
   readonly numbers = new NumberReader();
   readonly dates: DateReader;
 
@@ -64,10 +66,11 @@ export class ValueReader {
     while (start < end && isBlank(bytes[start])) start++;
     while (start < end && isBlank(bytes[end - 1])) end--;
     this.assumed = 0;
-    let fits = open & NUMBERS && this.#number(bytes, start, end, open);
+    // Addresses come first, since 192.168.100.200 is also a number with dots between its thousands.
+    let fits = open & ADDRESS && this.#address(bytes, start, end);
+    if (fits === 0 && open & NUMBERS) fits = this.#number(bytes, start, end, open);
     if (fits === 0 && open & DATES) fits = this.#date(bytes, start, end, open);
-    if (fits === 0 && open & BOOLEAN) fits = this.#boolean(bytes, start, end);
-    return fits === 0 && open & ADDRESS ? this.#address(bytes, start, end) : fits;
+    return fits === 0 && open & BOOLEAN ? this.#boolean(bytes, start, end) : fits;
   }
 
   #number(bytes: Buffer, start: number, end: number, open: number): number {
@@ -130,11 +133,16 @@ export class ValueReader {
       this.value = end - start;
       return ADDRESS;
     }
-    const text = end - start > LONGEST_ADDRESS ? '' : bytes.toString('latin1', start, end);
+    // In IPv6, a colon ends the first group.
+    const isGrouped =
+      end - start <= LONGEST_ADDRESS &&
+      [0, 1, 2, 3, 4].some((ahead) => start + ahead < end && bytes[start + ahead] === COLON);
+    if (!isGrouped) return 0;
+    const text = bytes.toString('latin1', start, end);
     // An address with a scope would lose it.
-    const parsed = text.includes(':') && !text.includes('%') ? parseIp(text) : undefined;
+    const parsed = text.includes('%') ? undefined : parseIp(text);
     if (!parsed) return 0;
-    new Uint8Array(address.buffer).set(parsed);
+    this.addressBytes.set(parsed);
     this.value = 0;
     return ADDRESS;
   }

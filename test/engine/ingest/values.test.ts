@@ -62,6 +62,13 @@ test.for([
     'date',
     ['2025-03-04T09:15:02.000Z', '2025-03-04T17:15:02.000Z'],
   ],
+  ['addresses that could be numbers', ['192.168.100.200', '10.0.0.1'], 'ip', ['192.168.100.200', '10.0.0.1']],
+  [
+    'dates in brackets, and as Go prints them',
+    ['[14/Mar/2025:09:15:02 +0100]', '2025-03-14 09:15:02 +0100 CET'],
+    'date',
+    ['2025-03-14T08:15:02.000Z', '2025-03-14T08:15:02.000Z'],
+  ],
   ['microseconds', ['2025-03-04T09:15:02.000001Z'], 'date_nanos', ['2025-03-04T09:15:02.000001Z']],
 ])('a column of %s is read', async ([, cells, type, values]) => {
   expect(await column(cells)).toMatchObject({ type, values });
@@ -117,6 +124,7 @@ test.for([
   ],
   ['no header', 'leek,3\nchard,4\n', { column_1: 'leek', column_2: 3 }],
   ['years for names', 'country,2023,2024\nPeru,5,6\nChad,7,8\n', { country: 'Peru', 2023: 5, 2024: 6 }],
+  ['numbers for names', 'id,10,20\n1,5,6\n2,7,8\n', { id: 1, 10: 5, 20: 6 }],
   ['one column of decimal commas', 'price\n1,5\n2,25\n', { price: 1.5 }],
   [
     'spaces after the commas',
@@ -155,4 +163,13 @@ test('a bad item of an indented array is reported by its line, and the rest impo
   );
   expect(docs).toEqual([{ a: 1 }, { a: 3 }]);
   expect(report.skippedLines).toMatchObject([{ line: 5, reason: expect.stringContaining('oops') }]);
+});
+
+test('comments above JSON are passed over, and decimals in quotes are pointed out', async () => {
+  const { docs, report } = await importInChunks('// exported today\n[\n  {"price": "1.50"}\n]');
+  expect(docs).toEqual([{ price: '1.50' }]);
+  expect(report.notes).toEqual([
+    expect.stringContaining('comments'),
+    expect.stringContaining('map it as double'),
+  ]);
 });
