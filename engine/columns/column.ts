@@ -36,6 +36,8 @@ export interface Column extends ColumnSummary {
   readonly codes: Codes;
   /** Row `r` has the codes from `offsets[r]` up to `offsets[r + 1]`. Absent when every row has exactly one. */
   readonly offsets?: Int32Array;
+  /** Beside `offsets`, the row of each code. Not stored. */
+  readonly valueRows?: Int32Array;
   /** The least and greatest code of each block of codes. */
   readonly lows: Float64Array;
   readonly highs: Float64Array;
@@ -100,6 +102,14 @@ export function blockBounds(codes: Codes): Pick<Column, 'lows' | 'highs'> {
   return { lows, highs };
 }
 
+export function rowsOfValues(offsets: Int32Array): Int32Array {
+  const rows = new Int32Array(offsets[offsets.length - 1]);
+  // Each row marks where its values end, and a running sum then passes from row to row without a branch.
+  for (let row = 1; row < offsets.length && offsets[row] < rows.length; row++) rows[offsets[row]]++;
+  for (let at = 1; at < rows.length; at++) rows[at] += rows[at - 1];
+  return rows;
+}
+
 /** Which rows a column's codes belong to. */
 export type RowLayout = Pick<Column, 'rows' | 'offsets' | 'multi'>;
 
@@ -115,5 +125,17 @@ export function assembleColumn(
   const low = lows.reduce((a, b) => Math.min(a, b), lows[0] ?? 0);
   const high = highs.reduce((a, b) => Math.max(a, b), highs[0] ?? 0);
   const summary = { rows, values: codes.length, multi, low, high, paired: minors !== undefined };
-  return { ...summary, base, step, scale, integral, codes, offsets, lows, highs, minors };
+  return {
+    ...summary,
+    base,
+    step,
+    scale,
+    integral,
+    codes,
+    offsets,
+    valueRows: offsets && rowsOfValues(offsets),
+    lows,
+    highs,
+    minors,
+  };
 }

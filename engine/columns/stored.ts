@@ -1,6 +1,13 @@
 import { constants, zstdCompressSync, zstdDecompressSync } from 'node:zlib';
 import { bundleToBytes, viewBundle } from '../threads/bundle.ts';
-import { summarize, type Codes, type Column, type ColumnSummary, type Encoding } from './column.ts';
+import {
+  rowsOfValues,
+  summarize,
+  type Codes,
+  type Column,
+  type ColumnSummary,
+  type Encoding,
+} from './column.ts';
 import type { Dictionary } from './dictionary.ts';
 import { decodeNumbers, encodeNumbers } from './numbers.ts';
 import { pack, unpack, type Packed } from './packing.ts';
@@ -56,10 +63,12 @@ function readCodes({ lows, highs, words }: StoredCodes & Encoding, length: numbe
 export function columnFromBytes(bytes: Uint8Array): Column {
   const stored = viewBundle<StoredColumn>(bytes);
   const { counts, minors, words: _words, ...rest } = stored;
+  const offsets = counts && startsFromBytes(counts, stored.rows);
   return {
     ...rest,
     codes: readCodes(stored, stored.values),
-    offsets: counts && startsFromBytes(counts, stored.rows),
+    offsets,
+    valueRows: offsets && rowsOfValues(offsets),
     minors: minors && decodeNumbers(columnFromBytes(minors)),
   };
 }

@@ -9,7 +9,8 @@ import type { Matcher } from './query.ts';
 
 /**
  * Keeps the documents with a code from `low` to `high`, or given a table, with a code for which that holds 1.
- * Each document is written and then counted or not, since a branch that data decides costs ten times as much.
+ * Unless matches are rare, each document is written and then counted or not: a branch that goes either way at
+ * random costs ten times as much.
  */
 const keepCodes = kernel(
   (
@@ -18,6 +19,7 @@ const keepCodes = kernel(
     docs: Int32Array,
     dense: boolean,
     narrow: boolean,
+    rare: boolean,
     low: number,
     high: number,
     table: Uint8Array | undefined,
@@ -25,25 +27,29 @@ const keepCodes = kernel(
   ) => {
     const first = docs[0];
     const least = low | 0;
-    const most = high | 0;
-    const test = (code: number) => {
-      if (table !== undefined) return table[code];
-      return narrow ? ~((code - least) | (most - code)) >>> 31 : Number(code >= low) & Number(code <= high);
-    };
+    const span = (high - low) | 0;
     let count = 0;
     for (let at = 0; at < docs.length; at++) {
-      const doc = dense ? first + at : docs[at];
+      const doc = dense ? (first + at) | 0 : docs[at];
+      let position = offsets === undefined ? doc : offsets[doc];
       let found = 0;
-      if (offsets === undefined) found = test(codes[doc]);
-      else
-        for (let position = offsets[doc]; position < offsets[doc + 1]; position++)
-          found |= test(codes[position]);
+      do {
+        if (offsets !== undefined && position === offsets[doc + 1]) break;
+        const code = codes[position++];
+        if (table !== undefined) found |= table[code];
+        else if (narrow) found |= +((code - least) >>> 0 <= span >>> 0);
+        else found |= +(code >= low) & +(code <= high);
+      } while (offsets !== undefined);
+      if (rare && found === 0) continue;
       kept[count] = doc;
       count = (count + found) | 0;
     }
     return count;
   },
 );
+
+/** Under one match in this many, a branch is predicted well enough to pay. */
+const RARE = 64;
 
 /** Matches rows with a code from `low` to `high` inclusive, for which `table`, if given, also holds 1. */
 export function matchCodes(column: Column, least: number, most: number, table?: Uint8Array): Matcher {
@@ -53,6 +59,7 @@ export function matchCodes(column: Column, least: number, most: number, table?: 
   if (!(low <= high)) return NONE;
   if (takesAll(column.low, column.high)) return ALL;
   const narrow = !(codes instanceof Float64Array);
+  let rare = false;
   return keeping((docs, kept) => {
     const [from, to] = codeBounds(
       column,
@@ -61,7 +68,9 @@ export function matchCodes(column: Column, least: number, most: number, table?: 
     );
     if (to < low || high < from) return 0;
     if (takesAll(from, to)) return docs.length;
-    return keepCodes(codes, offsets, docs, isConsecutive(docs), narrow, low, high, table, kept);
+    const count = keepCodes(codes, offsets, docs, isConsecutive(docs), narrow, rare, low, high, table, kept);
+    rare = count * RARE < docs.length;
+    return count;
   });
 }
 

@@ -1,5 +1,5 @@
 import { kernel } from '../columns/kernel.ts';
-import { Scratch, zeros } from '../columns/runs.ts';
+import { isConsecutive, Scratch, zeros } from '../columns/runs.ts';
 import type { Segment } from '../segment/segment.ts';
 
 /**
@@ -23,10 +23,11 @@ export const rootBatch = (segment: Segment, docs: Int32Array): Batch => ({
 });
 
 const keepOwners = kernel(
-  (docs: Int32Array, owners: Int32Array, kept: Int32Array, keptOwners: Int32Array) => {
+  (docs: Int32Array, dense: boolean, owners: Int32Array, kept: Int32Array, keptOwners: Int32Array) => {
+    const first = docs[0];
     for (let at = 0, next = 0; next < kept.length; at++) {
-      keptOwners[next] = owners[at];
-      next += Number(docs[at] === kept[next]);
+      keptOwners[next] = owners[dense ? (kept[next] - first) | 0 : at];
+      next += dense ? 1 : +(docs[at] === kept[next]);
     }
   },
 );
@@ -41,7 +42,7 @@ export class Narrower {
     if (docs.length === batch.docs.length) return batch;
     if (uniform) return { segment, docs, owners: batch.owners.subarray(0, docs.length), uniform };
     const owners = this.#owners.take(docs.length);
-    keepOwners(batch.docs, batch.owners, docs, owners);
+    keepOwners(batch.docs, isConsecutive(batch.docs), batch.owners, docs, owners);
     return { segment, docs, owners, uniform };
   }
 }

@@ -1,6 +1,6 @@
 import { DOUBLES, type Codes, type Column, type Encoding } from '../columns/column.ts';
 import { kernel } from '../columns/kernel.ts';
-import { consecutive, isConsecutive, Scratch } from '../columns/runs.ts';
+import { consecutive, isConsecutive, Scratch, zeros } from '../columns/runs.ts';
 import type { Batch } from './batch.ts';
 
 /** A batch with one entry for each value: entry `i` is `codes[positions[i]]`, of `docs[i]`, for `owners[i]`. */
@@ -53,6 +53,12 @@ const listValues = kernel(
   },
 );
 
+const ownersOfRows = kernel(
+  (rows: Int32Array, first: number, owners: Int32Array, entryOwners: Int32Array) => {
+    for (let at = 0; at < rows.length; at++) entryOwners[at] = owners[(rows[at] - first) | 0];
+  },
+);
+
 /** Reads a column's values for one batch after another. */
 export class EntryReader {
   readonly #docs = new Scratch(Int32Array);
@@ -62,20 +68,23 @@ export class EntryReader {
   /** Undefined when none of the documents has a value. */
   read(batch: Batch, column: Column): Entries | undefined {
     const { segment, uniform } = batch;
-    const { codes, offsets, minors, multi } = column;
+    const { codes, offsets, valueRows, minors, multi } = column;
     let { docs, owners } = batch;
     let positions = docs;
-    if (offsets) {
-      const dense = isConsecutive(docs);
-      const [first, end] = [offsets[docs[0]], offsets[docs[docs.length - 1] + 1]];
-      if (first === end) return undefined;
-      const room = 1 + (dense ? end - first : multi ? countValues(docs, offsets) : docs.length);
+    if (offsets && valueRows && isConsecutive(docs)) {
+      const [first, end] = [offsets[docs[0]], offsets[docs[0] + docs.length]];
+      const rows = valueRows.subarray(first, end);
+      const rowOwners = uniform && owners[0] === 0 ? zeros(rows.length) : this.#owners.take(rows.length);
+      if (!uniform) ownersOfRows(rows, docs[0], owners, rowOwners);
+      else if (owners[0] !== 0) rowOwners.fill(owners[0]);
+      [docs, owners, positions] = [rows, rowOwners, consecutive(first, end)];
+    } else if (offsets) {
+      const room = 1 + (multi ? countValues(docs, offsets) : docs.length);
       const lists = [this.#docs.take(room), this.#owners.take(room), this.#positions.take(room)] as const;
       const count = listValues(docs, owners, offsets, multi, ...lists);
-      if (count === 0) return undefined;
       [docs, owners, positions] = lists.map((list) => list.subarray(0, count));
-      if (dense) positions = consecutive(first, end);
     }
+    if (docs.length === 0) return undefined;
     return { segment, docs, owners, uniform, codes, positions, encoding: column, minors, multi, column };
   }
 }

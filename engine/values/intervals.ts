@@ -1,5 +1,6 @@
 import { codeBounds, decode } from '../columns/column.ts';
 import { firstWhere } from '../columns/dictionary.ts';
+import { kernel } from '../columns/kernel.ts';
 import { greatestCommonDivisor } from '../columns/numbers.ts';
 import { Scratch } from '../columns/runs.ts';
 import { allocate } from '../threads/budget.ts';
@@ -99,8 +100,8 @@ function searcher(edges: readonly number[], labels: Int32Array): (entries: Entri
 }
 
 /** One step of a binary search for every number: with no branch, and no step that waits for the last. */
-function bisect(numbers: Float64Array, edges: Float64Array, half: number, intervals: Int32Array): void {
+const bisect = kernel((numbers: Float64Array, edges: Float64Array, half: number, intervals: Int32Array) => {
   for (let at = 0; at < intervals.length; at++) {
-    intervals[at] += half & -Number(edges[intervals[at] + half - 1] <= numbers[at]);
+    intervals[at] += half & -+(edges[intervals[at] + half - 1] <= numbers[at]);
   }
-}
+});

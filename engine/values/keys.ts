@@ -66,7 +66,7 @@ const workOutKeys = kernel(
     const first = positions[0];
     let signs = 0;
     for (let at = 0; at < keys.length; at++) {
-      const code = codes[dense ? first + at : positions[at]];
+      const code = codes[dense ? (first + at) | 0 : positions[at]];
       const slot = (plain ? code : base + code * step) | 0;
       const key = table === undefined ? slot : table[slot];
       keys[at] = key;

@@ -1,3 +1,4 @@
+import { kernel } from '../columns/kernel.ts';
 import { consecutive, Scratch } from '../columns/runs.ts';
 import { NumberDecoder, type Entries } from './entries.ts';
 import type { Extent } from './extent.ts';
@@ -78,15 +79,13 @@ function byQuotient({ min, max }: Extent, { quotient }: Steps): Strategy | undef
   };
 }
 
-function divide(
-  numbers: Float64Array,
-  offset: number,
-  interval: number,
-  first: number,
-  keys: Int32Array,
-): void {
-  for (let at = 0; at < keys.length; at++) keys[at] = Math.floor((numbers[at] - offset) / interval) - first;
-}
+/** The half, which is dropped again, keeps V8 from converting each step's number to an integer and back. */
+const divide = kernel(
+  (numbers: Float64Array, offset: number, interval: number, first: number, keys: Int32Array) => {
+    for (let at = 0; at < keys.length; at++)
+      keys[at] = Math.floor((numbers[at] - offset) / interval) - (first - 0.5);
+  },
+);
 
 function byListing(extent: Extent, steps: Steps): Strategy | undefined {
   const starts = [steps.round(extent.min)];

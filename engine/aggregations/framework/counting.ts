@@ -22,7 +22,7 @@ const countEach = kernel(
     const first = positions[0];
     const start = Math.imul(owners[0], width);
     for (let at = 0; at < positions.length; at++) {
-      const code = codes[dense ? first + at : positions[at]];
+      const code = codes[dense ? (first + at) | 0 : positions[at]];
       const key = (plain ? code : base + code * step) | 0;
       const cell = ((uniform ? start : Math.imul(owners[at], width)) + key) | 0;
       counts[cell]++;

@@ -41,7 +41,7 @@ const markKeys = kernel(
     const first = positions[0];
     const start = Math.imul(owners[0], words);
     for (let at = 0; at < positions.length; at++) {
-      const key = (base + codes[dense ? first + at : positions[at]] * step) | 0;
+      const key = (base + codes[dense ? (first + at) | 0 : positions[at]] * step) | 0;
       bits[((uniform ? start : Math.imul(owners[at], words)) + (key >>> 5)) | 0] |= 1 << key;
     }
   },

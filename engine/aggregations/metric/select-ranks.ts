@@ -45,7 +45,7 @@ export function selectRanks(values: Float64Array, ranks: readonly number[], roun
 function extremes(values: Float64Array): [min: number, max: number] {
   let min = Infinity;
   let max = -Infinity;
-  for (let at = 0; at < values.length; at++) {
+  for (let at = 0, end = values.length | 0; at < end; at++) {
     if (values[at] < min) min = values[at];
     if (values[at] > max) max = values[at];
   }
@@ -54,7 +54,8 @@ function extremes(values: Float64Array): [min: number, max: number] {
 
 function binStarts(values: Float64Array, min: number, perUnit: number): Int32Array {
   const starts = new Int32Array(BINS + 1);
-  for (let at = 0; at < values.length; at++) starts[(((values[at] - min) * perUnit) | 0) + 1]++;
+  for (let at = 0, end = values.length | 0; at < end; at++)
+    starts[(((values[at] - min) * perUnit) | 0) + 1]++;
   for (let bin = 0; bin < BINS; bin++) starts[bin + 1] += starts[bin];
   return starts;
 }
@@ -66,7 +67,7 @@ function gather(
   next: Int32Array,
   kept: Float64Array,
 ): void {
-  for (let at = 0; at < values.length; at++) {
+  for (let at = 0, end = values.length | 0; at < end; at++) {
     const bin = ((values[at] - min) * perUnit) | 0;
     if (next[bin] >= 0) kept[next[bin]++] = values[at];
   }

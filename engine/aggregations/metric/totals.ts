@@ -11,7 +11,13 @@ import type { Accumulator } from './numbers.ts';
 export type Total = 'count' | 'sum' | 'min' | 'max';
 
 /** By owner. Those that were not asked for are absent. `errors` holds what rounding took from each sum. */
-type Arrays = Partial<Record<'counts' | 'sums' | 'errors' | 'mins' | 'maxes', Float64Array>>;
+type Arrays = { counts?: Int32Array } & Partial<Record<'sums' | 'errors' | 'mins' | 'maxes', Float64Array>>;
+
+/**
+ * Exact totals are kept in this unit, which loses nothing as it is a power of two. Where V8 sees only whole
+ * numbers it converts each to an integer and back, which doubles the time of a sum.
+ */
+const FRACTION = 2 ** -40;
 
 /** For one owner the totals stay in registers, and are stored once; storing each time would be three times slower. */
 const accumulate = kernel(
@@ -37,7 +43,7 @@ const accumulate = kernel(
     let min = mins === undefined ? 0 : mins[owner];
     let max = maxes === undefined ? 0 : maxes[owner];
     for (let at = 0; at < positions.length; at++) {
-      const product = base + codes[dense ? first + at : positions[at]] * step;
+      const product = base + codes[dense ? (first + at) | 0 : positions[at]] * step;
       const value = scaled ? product / scale : product;
       if (!uniform) owner = owners[at];
       if (sums !== undefined) {
@@ -78,9 +84,9 @@ export class Totals implements Accumulator<Arrays> {
     const parentCounts = extent?.full ? documentsOf : undefined;
     const arrayIf = (needed: boolean) => (needed ? new Float64Array(0) : undefined);
     this.#values = values;
-    this.#scale = largest < Number.MAX_SAFE_INTEGER ? extent?.grid?.scale : undefined;
+    this.#scale = largest < Number.MAX_SAFE_INTEGER ? extent!.grid!.scale * FRACTION : undefined;
     this.#arrays = {
-      counts: arrayIf(wanted.includes('count') && !parentCounts),
+      counts: wanted.includes('count') && !parentCounts ? new Int32Array(0) : undefined,
       sums: arrayIf(wanted.includes('sum')),
       errors: arrayIf(wanted.includes('sum') && !this.#scale),
       mins: arrayIf(wanted.includes('min')),
