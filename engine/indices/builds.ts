@@ -51,8 +51,12 @@ export class IndexBuild {
     const [path, subject] = [catalogue().pathOf(this.uuid), `index [${name}]`];
     let lock: WriteLock | undefined;
     try {
-      this.#lock = lock = new WriteLock(lockPath(path), subject);
+      // The record comes before any file. A start that sees it before it is locked removes it, so it is checked again.
       catalogue().setUnlisted(this.uuid, true);
+      this.#lock = catalogue().records.transaction(() => {
+        if (!catalogue().unlisted().includes(this.uuid)) catalogue().setUnlisted(this.uuid, true);
+        return (lock = new WriteLock(lockPath(path), subject));
+      });
       this.#file = new BlobFile(path, subject, 'build');
     } catch (error) {
       lock?.release();

@@ -38,10 +38,11 @@ function checkUnlocked(path: string): true {
  */
 export function tidyFolder(): ListedIndex[] {
   for (const uuid of catalogue().unlisted()) {
-    ifPossible(() => {
-      checkUnlocked(catalogue().pathOf(uuid));
-      if (catalogue().unlisted().includes(uuid)) removeIndexFiles(uuid);
-    });
+    const remove = () => {
+      if (catalogue().unlisted().includes(uuid) && checkUnlocked(catalogue().pathOf(uuid)))
+        removeIndexFiles(uuid);
+    };
+    ifPossible(() => catalogue().records.transaction(remove));
   }
   const wasHeld = (path: string) => existsSync(lockPath(path)) && holderOf(lockPath(path)) !== 0;
   return catalogue()

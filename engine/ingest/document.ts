@@ -188,7 +188,7 @@ export class DocumentWriter {
     ) {
       return this.#anyValue(slot, kindAt(tape, slot), place, level);
     }
-    strings.column.add(level.row, bytes, tape[slot + 2], tape[slot + 3]);
+    strings.column.queue(level.row, bytes, tape[slot + 2], tape[slot + 3]);
     this.#push(VALUE);
   }
 

@@ -34,7 +34,7 @@ export function syncToDisk(path: string): void {
 }
 
 export function removeDatabase(path: string): void {
-  for (const suffix of ['-wal', '-shm', '']) rmSync(path + suffix, { force: true });
+  for (const suffix of ['-journal', '-wal', '-shm', '']) rmSync(path + suffix, { force: true });
 }
 
 /** `subject` names the file in errors, as in `index [logs]`. */

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { setFlagsFromString } from 'node:v8';
 import { Command } from 'commander';
 import { wholeNumber } from '../numbers.ts';
 import { withSession, type SessionOptions } from '../session.ts';
@@ -27,6 +28,9 @@ export const serveCommand = new Command('serve')
   .action(serve);
 
 async function serve(flags: Flags): Promise<void> {
+  // Each bulk request's buffers would otherwise call for a full collection on a worker's small heap, which took a
+  // sixth of the time. A flag makes threads start a little later, so the commands that end soon do without.
+  setFlagsFromString('--initial-old-space-size=128');
   const { newSecret } = await import('../server/access.ts');
   const { listen } = await import('../server/listen.ts');
   const chosen = process.env.AGGSCOPE_TOKEN;
