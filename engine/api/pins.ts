@@ -30,9 +30,9 @@ export class Pins {
   }
 
   /** With no `keepAliveMillis`, the pin lasts until it is released. */
-  hold(snapshots: readonly IndexSnapshot[], keepAliveMillis?: number): Pin {
+  hold(snapshots: readonly IndexSnapshot[], keepAliveMillis?: number, id: string = crypto.randomUUID()): Pin {
     if (keepAliveMillis !== undefined) checkLimit('openScrolls', this.expiring().length + 1);
-    const pin = { id: crypto.randomUUID(), snapshots };
+    const pin = { id, snapshots };
     this.#held.set(pin.id, { pin });
     return this.find(pin.id, keepAliveMillis)!;
   }

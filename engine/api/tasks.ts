@@ -19,6 +19,7 @@ import { fieldReads } from './endpoints/fields.ts';
 import { indexReads, indexWrites } from './endpoints/indices.ts';
 import { savedEndpoints } from './endpoints/saved.ts';
 import { scriptEndpoints } from './endpoints/scripts.ts';
+import { scrollTasks } from './endpoints/scroll.ts';
 import { searchEndpoints } from './endpoints/search.ts';
 import { statusReads } from './endpoints/status.ts';
 import { writeCommits, writePreparations } from './endpoints/writes.ts';
@@ -48,6 +49,7 @@ export const readerTasks = {
   ...statusReads,
   ...importReads,
   ...searchEndpoints,
+  ...scrollTasks,
   ...indexReads,
   ...datasetEndpoints,
   ...savedEndpoints,

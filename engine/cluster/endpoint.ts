@@ -19,6 +19,8 @@ export interface Reply {
 export interface Endpoint {
   /** How messages name it. */
   readonly name: string;
+  /** Whether it is our own engine, whose errors need no introduction. */
+  readonly isLocal?: boolean;
   /** Rejects only when no answer came. */
   send(call: Call): Promise<Reply>;
 }
@@ -39,6 +41,7 @@ export function encodeBody(body: Call['body']) {
 export function localEndpoint(fetch: (request: Request) => Promise<Response>): Endpoint {
   return {
     name: 'this computer',
+    isLocal: true,
     async send({ method, path, body, signal }) {
       signal?.throwIfAborted();
       const encoded = encodeBody(body);
@@ -83,11 +86,12 @@ function errorIn({ body }: Reply): ServerError | undefined {
   }
 }
 
-export function failureOf({ name }: Endpoint, reply: Reply): EngineError {
+export function failureOf({ name, isLocal }: Endpoint, reply: Reply): EngineError {
   const { status } = reply;
   const error = errorIn(reply);
   const detail = error ? `: ${reasonOf(error)}` : '';
   const fail = (type: string, reason: string) => new EngineError(status, type, reason, { path: error?.path });
+  if (isLocal && error?.type) return fail(error.type, reasonOf(error));
   switch (status) {
     case 401:
       return fail(

@@ -12,6 +12,8 @@ import { Scan, type ScanPlan } from './scan.ts';
 export interface ResponseOptions {
   readonly typedKeys?: boolean;
   readonly totalAsInteger?: boolean;
+  /** What `now` stands for, where that is not the present. */
+  readonly now?: number;
 }
 
 /** Answers a search request that is in today's syntax. */
@@ -20,7 +22,8 @@ export function search(
   body: JsonObject,
   options: ResponseOptions = {},
 ): JsonObject {
-  const now = Date.now();
+  const started = Date.now();
+  const { now = started } = options;
   const request = parseSearch(body);
   const timeout = at(['timeout'], () => parseDuration(request.timeout ?? '-1'));
   if (timeout > 0) setTimeLimit(timeout);
@@ -43,7 +46,7 @@ export function search(
     request.nodes.length > 0 ? renderAnswers(answers, options.typedKeys ?? false) : undefined;
   const total = scan.indices.reduce((sum, { shards }) => sum + shards, 0);
   const _shards = { total, successful: total, skipped: 0, failed: 0 };
-  return { took: Date.now() - now, timed_out: false, _shards, hits, aggregations };
+  return { took: Date.now() - started, timed_out: false, _shards, hits, aggregations };
 }
 
 /** Scans until none of the nodes asks for another pass. Returns the first scan, which alone has the hits. */

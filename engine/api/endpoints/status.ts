@@ -122,20 +122,26 @@ export const statusReads = {
     });
   }),
 
+  /** `parts.pinned` lists the uuid of each index once for each open scroll on it, which only the host knows. */
   stats: endpoint({ ...listParams, level: z.enum(['cluster', 'indices']).optional() }, (call) => {
-    const known = [...Object.keys(METRICS), 'query_cache'];
+    const known = [...Object.keys(METRICS), 'query_cache', 'search'];
     const metrics = (call.parts.name ?? '_all') === '_all' ? known : call.parts.name!.split(',');
     const unknown = metrics.find((name) => !known.includes(name));
     if (unknown !== undefined)
       throw badRequest(`there is no metric [${unknown}], only [${known.join(', ')}]`);
     const indices = openIndices(call);
+    const pinned = call.parts.pinned?.split(',') ?? [];
+    const open = pinned.filter((uuid) => indices.some(({ snapshot }) => snapshot.uuid === uuid)).length;
     const each = indices.map((index) => [
       index.name,
       { uuid: index.snapshot.uuid, health: 'green', status: 'open', ...statsOf([index], metrics) },
     ]);
     return {
       ...shardReport(indices),
-      _all: statsOf(indices, metrics, metrics.includes('query_cache') ? { query_cache: cacheStats() } : {}),
+      _all: statsOf(indices, metrics, {
+        query_cache: metrics.includes('query_cache') ? cacheStats() : undefined,
+        search: metrics.includes('search') ? { open_contexts: open } : undefined,
+      }),
       indices: call.params.level === 'cluster' ? undefined : (Object.fromEntries(each) as object),
     };
   }),

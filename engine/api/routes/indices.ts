@@ -19,11 +19,19 @@ export function indexRoutes(host: Host) {
     return respond(reply);
   }
 
+  async function stats(context: Context) {
+    const call = await rawCall(context);
+    const pinned = host.upkeep.pins.expiring().flatMap(({ snapshots }) => snapshots.map(({ uuid }) => uuid));
+    return respond(
+      await host.readers.run('stats', { ...call, parts: { ...call.parts, pinned: pinned.join() } }),
+    );
+  }
+
   return new Hono()
     .get('/', host.read('about'))
     .on('GET', ['/_cluster/health', '/_cluster/health/:index'], host.read('health'))
     .on('GET', ['/_cat', '/_cat/:table', '/_cat/:table/:index'], host.read('cat'))
-    .on('GET', anywhere('/_stats', '/_stats/:name'), host.read('stats'))
+    .on('GET', anywhere('/_stats', '/_stats/:name'), stats)
     .on('GET', anywhere('/_segments'), host.read('segments'))
     .on(['GET', 'POST'], anywhere('/_field_caps'), host.read('fieldCaps'))
     .on(['GET', 'POST'], anywhere('/_analyze'), host.read('analyze'))

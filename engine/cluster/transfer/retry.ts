@@ -17,6 +17,7 @@ export async function backOff(attempt: number, signal?: AbortSignal): Promise<vo
 export function retrying(endpoint: Endpoint): Endpoint {
   return {
     name: endpoint.name,
+    isLocal: endpoint.isLocal,
     async send(call) {
       for (let attempt = 1; ; attempt++) {
         const last = attempt === MOST_ATTEMPTS;

@@ -85,7 +85,7 @@ function Figures({ stats, segments, children }: Inside & { children: ReactNode }
   const figures = [
     ['Documents', formatNumber(docs.count), `${formatNumber(docs.deleted)} deleted, until a merge`],
     ['On disk', formatBytes(store.size_in_bytes), `In ${countOf(segments.length, 'segment')}`],
-    ['Open scrolls', formatNumber(search?.open_contexts ?? 0), 'Each holds on to its segments'],
+    ['Open scrolls', formatNumber(search.open_contexts), 'Each holds on to its segments'],
     ['Cache, of all datasets', formatBytes(cache.memory_size_in_bytes), hits, children],
   ] as const;
   return (

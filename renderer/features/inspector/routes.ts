@@ -14,7 +14,7 @@ export interface Segment {
 export interface Stats {
   readonly docs: { count: number; deleted: number };
   readonly store: { size_in_bytes: number };
-  readonly search?: { open_contexts: number };
+  readonly search: { open_contexts: number };
   readonly query_cache: {
     memory_size_in_bytes: number;
     hit_count: number;
