@@ -10,7 +10,8 @@ beforeAll(async () => {
 });
 afterAll(() => local[Symbol.asyncDispose]());
 
-const compare = (other: unknown, aggs: object) => local.call('POST', '/_app/compare', { index: 'visits', with: other, request: { aggs } });
+const compare = (other: unknown, aggs: object) =>
+  local.call('POST', '/_app/compare', { index: 'visits', with: other, request: { aggs } });
 const causesIn = ({ differences }) => new Set(differences.map(({ cause }) => cause));
 const users = { users: { terms: { field: 'user', size: 5 }, aggs: { time: { sum: { field: 'millis' } } } } };
 
@@ -31,8 +32,16 @@ withOpenSearch('a comparison', () => {
   afterAll(() => index[Symbol.asyncDispose]());
 
   test('finds no difference in what a cluster answers exactly', async () => {
-    const days = { date_histogram: { field: 'at', interval: 'day' }, aggs: { time: { stats: { field: 'millis' } } } };
-    expect(await compare(there, { days })).toEqual({ compared: 1 + 28 * 6, shards: 3, differences: [], warnings: [] });
+    const days = {
+      date_histogram: { field: 'at', interval: 'day' },
+      aggs: { time: { stats: { field: 'millis' } } },
+    };
+    expect(await compare(there, { days })).toEqual({
+      compared: 1 + 28 * 6,
+      shards: 3,
+      differences: [],
+      warnings: [],
+    });
   });
 
   test('finds the truncation that the preview foretold', async () => {
@@ -43,11 +52,15 @@ withOpenSearch('a comparison', () => {
   });
 
   test('blames a sketch for an estimate', async () => {
-    expect(causesIn(await compare(there, { p: { percentiles: { field: 'millis' } } }))).toEqual(new Set(['sketch']));
+    expect(causesIn(await compare(there, { p: { percentiles: { field: 'millis' } } }))).toEqual(
+      new Set(['sketch']),
+    );
   });
 
   test('warns of a kind that the server lacks', async () => {
-    expect((await compare(there, { b: { boxplot: { field: 'millis' } } })).warnings).toEqual(['OpenSearch has no [boxplot].']);
+    expect((await compare(there, { b: { boxplot: { field: 'millis' } } })).warnings).toEqual([
+      'OpenSearch has no [boxplot].',
+    ]);
   });
 
   test('blames the data for a document that only one side has', async () => {
