@@ -19,7 +19,7 @@ const fieldRequests = () =>
 export const sortOption = () =>
   oneOrMany(z.union([z.string(), jsonObject()]))
     .optional()
-    .describe('By fields, `_score`, `_geo_distance` or `_script`.');
+    .meta({ description: 'By fields, `_score`, `_geo_distance` or `_script`.', 'x-holds': 'sort' });
 
 /** The options of every list of hits: a search's, `top_hits` and `inner_hits`. */
 export const hitOptions = (size: number) =>

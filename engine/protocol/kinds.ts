@@ -56,6 +56,8 @@ export interface AggregationDescription extends KindDescription {
   readonly shape: ResultShape;
   /** The kinds that it must sit directly under. Absent when any will do. */
   readonly parents?: readonly string[];
+  /** Set on a kind that sees every document, whatever the query. It may stand only at the top. */
+  readonly ignoresQuery?: boolean;
   /** The numbers that `order` and `buckets_path` can name after a dot, such as `min` in `stats.min`. */
   readonly values?: readonly string[];
 }
@@ -68,9 +70,13 @@ export type OptionHolds =
   | 'script'
   | 'buckets-path'
   | 'order'
+  | 'sort'
   | 'time-zone';
 
-/** The answer to `GET /_app/schema`. Each `options` is a JSON Schema; a rare option has `x-advanced: true`. */
+/**
+ * The answer to `GET /_app/schema`. Each `options` is a JSON Schema. A rare option has `x-advanced: true`, a path
+ * that can read only some kinds lists them in `x-reads`, and a field that differs from its kind's has `x-fields`.
+ */
 export interface Kinds {
   readonly aggregations: Readonly<Record<string, AggregationDescription & { readonly options: JsonObject }>>;
   readonly queries: Readonly<Record<string, KindDescription & { readonly options: JsonObject }>>;

@@ -6,7 +6,16 @@ import { QUERIES } from '../query/registry.ts';
 import { searchOptions } from './request.ts';
 
 function jsonSchemaOf(schema: z.ZodType): JsonObject {
-  const { $schema: _dialect, ...json } = z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' });
+  const { $schema: _dialect, ...json } = z.toJSONSchema(schema, {
+    io: 'input',
+    unrepresentable: 'any',
+    // Zod leaves out the default of an option that is converted, as every number and flag is.
+    override({ zodSchema, jsonSchema }) {
+      const { def } = zodSchema._zod;
+      if (def.type === 'default' && ['number', 'boolean'].includes(typeof def.defaultValue))
+        jsonSchema.default = def.defaultValue;
+    },
+  });
   return json as JsonObject;
 }
 
@@ -30,13 +39,14 @@ const mapValues = <From, To>(record: Readonly<Record<string, From>>, convert: (v
 export function describeKinds(): Kinds {
   return {
     aggregations: mapValues(AGGREGATIONS, (kind) => {
-      const { summary, role, shape, fields, parents, values, example } = kind;
+      const { summary, role, shape, fields, parents, ignoresQuery, values, example } = kind;
       return {
         summary,
         role,
         shape,
         fields,
         parents,
+        ignoresQuery,
         values,
         example,
         options: jsonSchemaOf(kind.options()),

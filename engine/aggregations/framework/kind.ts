@@ -88,8 +88,6 @@ export interface AggregationKind<Options extends z.ZodType = z.ZodType> extends 
   pipeline?(options: z.output<Options>, context: PipelineContext): Pipeline;
   /** Set on a metric whose state for one owner is more than a few numbers. A large `terms` puts it off. */
   readonly costly?: boolean;
-  /** Set on a kind that sees every document, whatever the query. It may stand only at the top. */
-  readonly ignoresQuery?: boolean;
 }
 
 export function defineAggregation<Options extends z.ZodType>(

@@ -4,7 +4,7 @@ import { badRequest } from '../../protocol/errors.ts';
 import { oneOrMany } from '../../protocol/options.ts';
 import type { Buckets } from './buckets.ts';
 import type { AggregationNode } from './kind.ts';
-import { readStep, splitPath } from './paths.ts';
+import { readStep, splitPath } from '../../protocol/buckets-path.ts';
 
 export interface Criterion {
   /** `_key`, `_count`, or the path of a metric. */

@@ -5,7 +5,7 @@ import { getOwn, stringifyJson } from '../../protocol/json.ts';
 import { advanced } from '../../values/open.ts';
 import type { Answer, Answers, Bucket } from '../framework/answer.ts';
 import type { AggregationNode, PipelineContext } from '../framework/kind.ts';
-import { readStep, splitPath } from '../framework/paths.ts';
+import { readStep, splitPath } from '../../protocol/buckets-path.ts';
 import { hasBuckets } from '../framework/pipelines.ts';
 
 export type GapPolicy = 'skip' | 'insert_zeros' | 'keep_values';

@@ -12,7 +12,14 @@ export const movingPercentiles = defineAggregation({
   shape: 'percentiles',
   parents: HISTOGRAMS,
   example: { buckets_path: 'latency', window: 3 },
-  options: () => z.strictObject({ buckets_path: pathOption(), ...windowOptions() }),
+  options: () =>
+    z.strictObject({
+      buckets_path: pathOption().meta({
+        description: 'The `percentiles` to read.',
+        'x-reads': ['percentiles'],
+      }),
+      ...windowOptions(),
+    }),
   pipeline(options, context) {
     const { name, type } = startOfPath(options.buckets_path, context);
     if (type !== 'percentiles')

@@ -4,7 +4,7 @@ import type { FieldFamily } from '../../../engine/protocol/fields.ts';
 import { getOwn, type Json, type JsonObject } from '../../../engine/protocol/json.ts';
 import type { KindDescription, Kinds, OptionHolds } from '../../../engine/protocol/kinds.ts';
 
-/** The part of JSON Schema that the editor reads. */
+/** The part of JSON Schema that the editor and the builder read. */
 export interface Schema {
   type?: string | string[];
   description?: string;
@@ -22,6 +22,8 @@ export interface Schema {
   allOf?: Schema[];
   'x-holds'?: OptionHolds;
   'x-advanced'?: boolean;
+  'x-reads'?: string[];
+  'x-fields'?: FieldFamily[];
   /** Set on the options of a kind. */
   kind?: KindDescription;
 }

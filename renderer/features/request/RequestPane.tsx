@@ -9,11 +9,13 @@ import {
   IconWand,
 } from '@tabler/icons-react';
 import { lazy, Suspense, useMemo } from 'react';
-import type { EngineError } from '../../../engine/protocol/errors.ts';
 import { perform } from '../../commands/command.ts';
 import { CommandItem } from '../../commands/MenuBar.tsx';
+import { Contained } from '../../ui/Contained.tsx';
 import { IconButton } from '../../ui/IconButton.tsx';
 import { Pane } from '../../ui/Pane.tsx';
+import type { Answer } from '../answer/useAnswer.ts';
+import { Builder } from '../builder/Builder.tsx';
 import { fixFor, type Fix } from '../editor/fixes.ts';
 import { copyCommands, saveRequestFile } from '../exchange/commands.ts';
 import { saveRequest, showHistory } from '../library/commands.ts';
@@ -27,11 +29,10 @@ const Editor = lazy(async () => {
   return { default: loaded.Editor };
 });
 
-/** `error` is the engine's refusal of this very text. */
-export function RequestPane({ tab, error }: { tab: Tab; error?: EngineError }) {
+export function RequestPane({ tab, answer }: { tab: Tab; answer: Answer }) {
   const [view, setView] = useLocalStorage({
     key: 'request-view',
-    defaultValue: 'JSON',
+    defaultValue: 'Builder',
     getInitialValueInEffect: false,
   });
   const fix = useMemo(() => fixFor(tab.text), [tab.text]);
@@ -48,9 +49,15 @@ export function RequestPane({ tab, error }: { tab: Tab; error?: EngineError }) {
   );
   return (
     <Pane label="Request" header={header}>
-      <Suspense>
-        <Editor text={tab.text} error={error} fix={fix} />
-      </Suspense>
+      {view === 'JSON' ? (
+        <Suspense>
+          <Editor text={tab.text} error={answer.error} fix={fix} />
+        </Suspense>
+      ) : (
+        <Contained input={tab.text}>
+          <Builder tab={tab} answer={answer} onShowJson={() => setView('JSON')} />
+        </Contained>
+      )}
       {fix && <Offer fix={fix} />}
     </Pane>
   );

@@ -15,7 +15,7 @@ export interface Aggregation {
 const NOT_KINDS = ['aggs', 'aggregations', 'meta'];
 
 /** The spelling that a request, or an aggregation, uses for its children. */
-const childrenKey = (parent: JsonObject) => ('aggregations' in parent ? 'aggregations' : 'aggs');
+export const childrenKey = (parent: JsonObject) => ('aggregations' in parent ? 'aggregations' : 'aggs');
 
 /** The tree of aggregations under a request. */
 export function aggregationsOf(parent: JsonObject, parentPath: RequestPath = []): Aggregation[] {

@@ -60,9 +60,21 @@ export function bucketChain(request: JsonObject, kinds: Kinds): Aggregation[] {
 }
 
 /** The nested path whose rows the last of `chain` holds. None for whole documents. */
-function nestedPathOf(chain: readonly Aggregation[]): string | undefined {
+export function nestedPathOf(chain: readonly Aggregation[]): string | undefined {
   const path = chain.findLast(({ kind }) => kind === 'nested' || kind === 'reverse_nested')?.options.path;
   return typeof path === 'string' ? path : undefined;
+}
+
+/** Puts an aggregation inside the steps that lead from the rows of one nested path to those of another. */
+export function reaching(from: string | undefined, to: string | undefined, inner: Omit<FieldUse, 'label'>) {
+  let { name, body } = inner;
+  const enclose = (outerName: string, step: JsonObject) => {
+    body = { ...step, aggs: { [freeName(name, [])]: body } };
+    name = outerName;
+  };
+  if (to !== from && to) enclose(to, { nested: { path: to } });
+  if (to !== from && from && !to?.startsWith(`${from}.`)) enclose('documents', { reverse_nested: {} });
+  return { name, body };
 }
 
 /** Adds a use of a field under the last of `chain`, inside the `nested` steps that reach the field from there. */
@@ -73,13 +85,7 @@ export function addUse(
   use: FieldUse,
 ): string {
   const [from, to] = [nestedPathOf(chain), field.nestedUnder];
-  let { name, body } = use;
-  const enclose = (outerName: string, step: JsonObject) => {
-    body = { ...step, aggs: { [freeName(name, [])]: body } };
-    name = outerName;
-  };
-  if (to !== from && to) enclose(to, { nested: { path: to } });
-  if (to !== from && from && !to?.startsWith(`${from}.`)) enclose('documents', { reverse_nested: {} });
+  const { name, body } = reaching(from, to, use);
   const added = addAggregation(text, chain.at(-1)?.path ?? [], name, body);
   const splits = to === from && use.name.startsWith('by_');
   const isReferredTo = text.includes('buckets_path') || chain.some(({ options }) => options.order);

@@ -1,5 +1,5 @@
-import { badRequest } from '../../protocol/errors.ts';
-import { didYouMean } from '../../protocol/suggestions.ts';
+import { badRequest } from './errors.ts';
+import { didYouMean } from './suggestions.ts';
 
 /** One part of a path such as `sales['hat']>stats.min`: an aggregation, and perhaps a bucket's key or a metric. */
 export interface PathStep {
