@@ -2,7 +2,7 @@ import { numberPrinter } from '../../mapping/types/numbers.ts';
 import { badRequest } from '../../protocol/errors.ts';
 import { defineAggregation } from '../framework/kind.ts';
 import type { CardinalityCollector } from '../metric/cardinality.ts';
-import { startOfPath } from './buckets-path.ts';
+import { pathOption, startOfPath } from './buckets-path.ts';
 import { eachBucket, HISTOGRAMS, seriesOptions, valueResult } from './series.ts';
 
 export const cumulativeCardinality = defineAggregation({
@@ -11,7 +11,15 @@ export const cumulativeCardinality = defineAggregation({
   shape: 'value',
   parents: HISTOGRAMS,
   example: { buckets_path: 'visitors' },
-  options: () => seriesOptions().omit({ gap_policy: true }),
+  options: () =>
+    seriesOptions()
+      .omit({ gap_policy: true })
+      .extend({
+        buckets_path: pathOption().meta({
+          description: 'The `cardinality` to read.',
+          'x-reads': ['cardinality'],
+        }),
+      }),
   pipeline(options, context) {
     const { name, type } = startOfPath(options.buckets_path, context);
     if (type !== 'cardinality')

@@ -71,10 +71,9 @@ export function AddMenu({ holder, group }: { holder: Branch; group: Group }) {
     onDropdownClose: () => setTyped(''),
   });
   const { dropdownOpened, selectFirstOption } = combobox;
-  useEffect(
-    () => void (dropdownOpened && typed && selectFirstOption()),
-    [dropdownOpened, typed, selectFirstOption],
-  );
+  useEffect(() => {
+    if (dropdownOpened && typed) selectFirstOption();
+  }, [dropdownOpened, typed, selectFirstOption]);
   const target = useDropTarget(() => ({
     zone: 'inside',
     holder,
