@@ -3,7 +3,7 @@ import { parseDuration } from '../mapping/dates/duration.ts';
 import { at, badRequest } from '../protocol/errors.ts';
 import { matchesGlob } from '../protocol/filter-path.ts';
 import { getOwn, isJsonObject, setOwn, type Json, type JsonObject } from '../protocol/json.ts';
-import { flag, integer, jsonObject, oneOrMany, parseOptions, scalar } from '../protocol/options.ts';
+import { flag, integer, jsonObject, number, oneOrMany, parseOptions, scalar } from '../protocol/options.ts';
 import type { IndexReader } from '../segment/reader.ts';
 
 /** Settings that say how documents are stored, and so cannot change. */
@@ -11,6 +11,9 @@ const fixed = {
   number_of_shards: integer(1, 1024),
   number_of_routing_shards: integer(1, 1024),
   analysis: jsonObject(),
+'similarity.default.type': z.literal('BM25'),
+'similarity.default.k1': number(z.number().min(0)),
+'similarity.default.b': number(z.number().min(0).max(1)),
   'mapping.coerce': flag(),
   'mapping.ignore_malformed': flag(),
 };

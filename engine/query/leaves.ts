@@ -71,6 +71,10 @@ const point = (value: Scalar): ValueRange => ({
   to: { value, inclusive: true },
 });
 
+/** A `scaled_float` is found by any number that would be stored as it. */
+const asStored = ({ type, codec }: Field, value: Scalar) =>
+  type === 'scaled_float' && codec.storage === 'number' ? codec.adjust!(codec.parse(value))[0] : value;
+
 /** The values that one stands for: a block of addresses, or all of a partial date. */
 function spanOf(field: Field, value: Scalar): ValueRange {
   const block = field.family === 'ip' || field.type === 'ip_range' ? parseCidr(String(value)) : undefined;
@@ -92,7 +96,7 @@ export function equalTo(
       String((field.codec.parse(value) as readonly number[])[0] === 1),
     ]);
   }
-  if (!holdsStrings(field)) return between(field, spanOf(field, value), context, options);
+  if (!holdsStrings(field)) return between(field, spanOf(field, asStored(field, value)), context, options);
   const term = searchedTerm(field, value);
   if (options.ignoreCase)
     return inTermSet(field, wildcardTerms(escapeWildcards(term), true), 'term', context);
@@ -119,7 +123,7 @@ export function among(field: Field, values: readonly Scalar[], context: QueryCon
   const { spans = [], exact = [] } = Object.groupBy(values, (value) => (isSpan(value) ? 'spans' : 'exact'));
   context.count(spans.length);
   return anyMatch([
-    valuesAmong(field, exact, now),
+    valuesAmong(field, exact.map((value) => asStored(field, value)), now),
     ...spans.map((value) => between(field, spanOf(field, value), context)),
   ]);
 }

@@ -139,7 +139,7 @@ export const anyCase = <const Words extends readonly string[]>(words: Words) =>
   z.preprocess((value) => (typeof value === 'string' ? value.toLowerCase() : value), z.enum(words));
 
 export const queryOption = () => jsonObject().meta({ type: 'object', 'x-holds': 'query' });
-export const queriesOption = () => oneOrMany(queryOption()).default([]);
+export const queriesOption = () => z.preprocess((given) => given ?? [], oneOrMany(queryOption())).default([]);
 
 /** The one key of an object such as `{"term": ...}` or `{"price": ...}`, with its value. */
 export function onlyEntry(object: JsonObject, what: string, path: RequestPath): [string, Json] {

@@ -13,6 +13,7 @@ import { badRequest } from '../../protocol/errors.ts';
 import type { Json, JsonObject } from '../../protocol/json.ts';
 import { checkLimit } from '../../protocol/limits.ts';
 import { anyJson, number } from '../../protocol/options.ts';
+import { checkpoint } from '../../threads/cancel.ts';
 import { advanced } from '../../values/open.ts';
 import { matchNumberRange, matchWhere } from '../column-matchers.ts';
 import { onColumn } from '../field-values.ts';
@@ -169,7 +170,8 @@ function polygon({ points }: JsonObject, readPoint: ReadPoint): Region {
     south: latitudes[0],
     north: latitudes[latitudes.length - 1],
     holds(lat, lon) {
-      let isInside = false;
+      checkpoint();
+let isInside = false;
       let from = corners[corners.length - 1];
       for (const to of corners) {
         const straddles = from.lat > lat !== to.lat > lat;

@@ -60,18 +60,23 @@ class Compiler {
   readonly #matching: AcrossOptions;
   readonly #context: QueryContext;
   readonly #names: readonly string[];
-  readonly #fields: readonly WeightedField[];
+  #resolved?: readonly WeightedField[];
 
   constructor(options: ExpressionOptions, context: QueryContext) {
     this.#names = namesSearched(options.fields, context);
-    this.#fields = weightedFields(this.#names, context);
+    
     this.#options = options;
     const lenient = options.lenient ?? namesAllFields(this.#names);
     this.#matching = { ...options, lenient, fuzziness: undefined, minimum_should_match: undefined };
     this.#context = context;
   }
 
-  /** `least` is the `minimum_should_match` of this expression's own clauses. */
+  /** The default fields. A search that names its own never looks them up. */
+get #fields(): readonly WeightedField[] {
+return (this.#resolved ??= weightedFields(this.#names, this.#context));
+}
+
+/** `least` is the `minimum_should_match` of this expression's own clauses. */
   compile(expression: Expression, least?: string | number): Query | undefined {
     this.#context.count(1);
     switch (expression.kind) {
@@ -103,10 +108,9 @@ class Compiler {
       occur === 'should' &&
       least !== undefined &&
       inner.kind === 'words' &&
-      inner.field === undefined &&
       /\s/.test(inner.text)
     ) {
-      const field = plainField(this.#fields);
+      const field = plainField(this.#fieldsOf(inner));
       if (field?.family === 'text') {
         const search = stringSearch(field, 'text', this.#context);
         const tokens = tokensOf(field, inner.text, this.#analyzer(field), this.#context);

@@ -184,9 +184,10 @@ function leafOf(field: string | undefined, { type, text, range }: Token, tilde: 
   return { kind: 'fuzzy', field, text: unescape(text), edits: amount };
 }
 
-export function parseLucene(search: string, operator: 'and' | 'or'): Expression {
+/** `field` is that of the clauses that name none, if there is just one. */
+export function parseLucene(search: string, operator: 'and' | 'or', field?: string): Expression {
   checkLimit('searchLength', search.length);
   const tokens = tokenize(search);
   if (tokens.length === 1) return { kind: 'group', clauses: [] };
-  return new Parser(tokens, operator === 'and' ? 'must' : 'should').group(undefined, 'end', 1);
+  return new Parser(tokens, operator === 'and' ? 'must' : 'should').group(field, 'end', 1);
 }

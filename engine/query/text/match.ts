@@ -119,8 +119,9 @@ export function tokensOf(
     { term: searchedTerm(field, text), position: 0, start: 0, end: text.length, type: 'word' },
   ];
   context.count(Math.max(0, tokens.length - 1));
-  return tokens;
-}
+  // Shingles and bigrams overlap all along a text, so they are taken as stacks of synonyms and not as paths.
+  const overlap = tokens.some(({ type }) => type === 'shingle' || type === '<DOUBLE>');
+  return overlap ? tokens.map((token) => ({ ...token, positionLength: 1 })) : tokens; }
 
 /** The terms near one, scored by how near they are. */
 export function fuzzyWord(search: TermSearch, term: string, options: MatchOptions): Query {
@@ -229,7 +230,7 @@ export function matchField(
     field,
     context,
     options.analyzer,
-    type.startsWith('phrase') && !options.slop,
+    type.startsWith('phrase'),
   );
   return leniently(options.lenient, () => {
     requireSearchable(field);

@@ -5,7 +5,7 @@ import type { Field } from '../../mapping/field.ts';
 import { badRequest } from '../../protocol/errors.ts';
 import { checkLimit, LIMITS } from '../../protocol/limits.ts';
 import { postingsOf, postingsOptions, type Postings } from '../../segment/postings/postings.ts';
-import { vocabularyOf } from '../../segment/postings/vocabulary.ts';
+import { statisticsOf, vocabularyOf } from '../../segment/postings/vocabulary.ts';
 import type { Segment } from '../../segment/segment.ts';
 import { allocate } from '../../threads/budget.ts';
 import { matchCodeList } from '../column-matchers.ts';
@@ -132,13 +132,13 @@ export class TermSearch {
 
   /** Turns a matcher's frequencies into scores. `holders` gives the document frequency of each of its terms. */
   scoring(segment: Segment, matcher: Matcher, holders: () => readonly number[]): Matcher {
-    const { type, family, options } = this.field;
+    const { type, options } = this.field;
     const isPlain = options.similarity === 'boolean' || options.index === false || this.field.computed;
     if (matcher === NONE) return matcher;
     if (isPlain || type === 'match_only_text' || type === 'wildcard') {
       return constant((docs) => matcher.select(docs));
     }
-    const norms = family === 'text' && options.norms ? postingsOf(segment, this.field)!.norms : undefined;
+    const norms = options.norms ? statisticsOf(segment, this.field).norms : undefined;
     return this.#bm25(segment).scoring(matcher, holders, norms);
   }
 

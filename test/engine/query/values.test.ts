@@ -9,7 +9,8 @@ beforeAll(() =>
     {
       name: { type: 'keyword' },
       plain: { type: 'keyword', index: false },
-      gone: { type: 'long', index: false, doc_values: false },
+      price: { type: 'scaled_float', scaling_factor: 10 },
+gone: { type: 'long', index: false, doc_values: false },
       big: { type: 'long' },
       at: { type: 'date' },
       open: { type: 'boolean' },
@@ -24,7 +25,7 @@ beforeAll(() =>
     [
       {
         name: 'Ada',
-        plain: 'a',
+        plain: 'a', price: 1.26,
         big: 9007199254740993n,
         at: '2024-03-01T10:00:00Z',
         open: true,
@@ -66,6 +67,12 @@ test.for([
   [{ fuzzy: { name: { value: 'aad', transpositions: true } } }, [2]],
   [{ fuzzy: { name: { value: 'aad', transpositions: false } } }, []],
   [{ term: { plain: 'a' } }, [1]],
+[{ term: { price: 1.26 } }, [1]],
+[{ terms: { price: ['1.31'] } }, [1]],
+[{ range: { price: { gt: 0, gte: 2 } } }, []],
+[{ range: { price: { gte: 2, gt: 0 } } }, [1]],
+[{ bool: { must: null } }, [1, 2, 3]],
+[{ query_string: { query: '>1', default_field: 'price' } }, [1]],
   [{ term: { big: 9007199254740993n } }, [1]],
   [{ terms: { big: ['9007199254740992', 1] } }, [2]],
   [{ term: { at: '2024-03-01' } }, [1]],

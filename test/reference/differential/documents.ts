@@ -31,7 +31,7 @@ export const settings = {
       cities: { type: 'synonym_graph', synonyms: ['ny, new york', 'quick, quack'] },
     },
     analyzer: {
-      alike: { tokenizer: 'standard', filter: ['lowercase', 'alike'] },
+pairs: { tokenizer: 'standard', filter: ['lowercase', 'shingle'] }, alike: { tokenizer: 'standard', filter: ['lowercase', 'alike'] },
       cities: { tokenizer: 'standard', filter: ['lowercase', 'cities'] },
     },
   },
@@ -39,7 +39,7 @@ export const settings = {
 
 export const mappings = {
   properties: {
-    title: text({ fields: { alike: text({ analyzer: 'alike' }), raw: keyword() } }),
+    title: text({ fields: { alike: text({ analyzer: 'alike' }), pairs: text({ analyzer: 'pairs' }), raw: keyword() } }),
     body: text({
       fields: {
         english: text({ analyzer: 'english' }),
@@ -51,7 +51,7 @@ export const mappings = {
     message: text(),
     notes: text({ position_increment_gap: 2 }),
     label: keyword({ fields: { folded: keyword({ normalizer: 'lowercase' }) } }),
-    tags: keyword(),
+    tags: keyword({ norms: true }),
     count: { type: 'integer' },
     sizes: { type: 'long' },
     price: { type: 'double' },

@@ -3,7 +3,7 @@ import { ADDRESSES, LABELS, moment, place, QUESTIONS, several, word, words } fro
 import { luceneSearch, simpleSearch } from './search-strings.ts';
 
 const POSITIONED = ['title', 'body', 'message', 'notes', 'title.alike', 'body.english'];
-const TEXTS = [...POSITIONED, 'body.cities', 'body.docs', 'body.freqs'];
+const TEXTS = [...POSITIONED, 'body.cities', 'body.docs', 'body.freqs', 'title.pairs'];
 const KEYWORDS = ['label', 'tags', 'label.folded'];
 const SCORE_MODES = ['avg', 'sum', 'min', 'max', 'none'];
 
@@ -207,7 +207,8 @@ export class QueryMaker {
           ...this.#some({ ...searching, flags: ['OR|PHRASE|WHITESPACE', 'AND|NOT|PREFIX'] }),
         },
       }),
-      () => this.#span(spanField, 2),
+      () => ({ query_string: { query: luceneSearch(random), default_field: 'body', ...this.#some(searching) } }),
+() => this.#span(spanField, 2),
     ];
   }
 
