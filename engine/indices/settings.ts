@@ -11,9 +11,9 @@ const fixed = {
   number_of_shards: integer(1, 1024),
   number_of_routing_shards: integer(1, 1024),
   analysis: jsonObject(),
-'similarity.default.type': z.literal('BM25'),
-'similarity.default.k1': number(z.number().min(0)),
-'similarity.default.b': number(z.number().min(0).max(1)),
+  'similarity.default.type': z.literal('BM25'),
+  'similarity.default.k1': number(z.number().min(0)),
+  'similarity.default.b': number(z.number().min(0).max(1)),
   'mapping.coerce': flag(),
   'mapping.ignore_malformed': flag(),
 };

@@ -123,7 +123,11 @@ export function among(field: Field, values: readonly Scalar[], context: QueryCon
   const { spans = [], exact = [] } = Object.groupBy(values, (value) => (isSpan(value) ? 'spans' : 'exact'));
   context.count(spans.length);
   return anyMatch([
-    valuesAmong(field, exact.map((value) => asStored(field, value)), now),
+    valuesAmong(
+      field,
+      exact.map((value) => asStored(field, value)),
+      now,
+    ),
     ...spans.map((value) => between(field, spanOf(field, value), context)),
   ]);
 }

@@ -171,7 +171,7 @@ function polygon({ points }: JsonObject, readPoint: ReadPoint): Region {
     north: latitudes[latitudes.length - 1],
     holds(lat, lon) {
       checkpoint();
-let isInside = false;
+      let isInside = false;
       let from = corners[corners.length - 1];
       for (const to of corners) {
         const straddles = from.lat > lat !== to.lat > lat;

@@ -80,13 +80,15 @@ export const queryString = defineQuery({
       throw badRequest('give [default_field] or [fields], not both');
     const text = given.escape ? String(query).replaceAll(/[\\+\-!():^[\]"{}~*?|&/]/g, '\\$&') : String(query);
     const onlyField = /[*^]/.test(default_field ?? '') ? undefined : default_field;
-const options: ExpressionOptions = {
+    const options: ExpressionOptions = {
       ...given,
       ...asMatchOptions(given),
       fields: default_field === undefined ? fields : [default_field],
       zone: time_zone === undefined ? undefined : timeZone(time_zone),
     };
-    return compileExpression(parseLucene(text, given.default_operator, onlyField), options, context) ?? nothing;
+    return (
+      compileExpression(parseLucene(text, given.default_operator, onlyField), options, context) ?? nothing
+    );
   },
 });
 

@@ -64,7 +64,7 @@ class Compiler {
 
   constructor(options: ExpressionOptions, context: QueryContext) {
     this.#names = namesSearched(options.fields, context);
-    
+
     this.#options = options;
     const lenient = options.lenient ?? namesAllFields(this.#names);
     this.#matching = { ...options, lenient, fuzziness: undefined, minimum_should_match: undefined };
@@ -72,18 +72,18 @@ class Compiler {
   }
 
   /** The default fields. A search that names its own never looks them up. */
-get #fields(): readonly WeightedField[] {
-return (this.#resolved ??= weightedFields(this.#names, this.#context));
-}
+  get #fields(): readonly WeightedField[] {
+    return (this.#resolved ??= weightedFields(this.#names, this.#context));
+  }
 
-/** `least` is the `minimum_should_match` of this expression's own clauses. */
+  /** `least` is the `minimum_should_match` of this expression's own clauses. */
   compile(expression: Expression, least?: string | number): Query | undefined {
     this.#context.count(1);
     switch (expression.kind) {
       case 'all':
         return everything;
       case 'boost': {
-        const query = this.compile(expression.inner);
+        const query = this.compile(expression.inner, least);
         return query && boosted(query, expression.boost);
       }
       case 'not': {
@@ -104,12 +104,7 @@ return (this.#resolved ??= weightedFields(this.#names, this.#context));
 
   /** Where optional clauses are counted, each word of a text in one field is a clause. */
   #clauses(occur: Occur, inner: Expression, least: string | number | undefined): Clause[] {
-    if (
-      occur === 'should' &&
-      least !== undefined &&
-      inner.kind === 'words' &&
-      /\s/.test(inner.text)
-    ) {
+    if (occur === 'should' && least !== undefined && inner.kind === 'words' && /\s/.test(inner.text)) {
       const field = plainField(this.#fieldsOf(inner));
       if (field?.family === 'text') {
         const search = stringSearch(field, 'text', this.#context);
@@ -131,7 +126,11 @@ return (this.#resolved ??= weightedFields(this.#names, this.#context));
       const query = this.compile(inner);
       return query ? [{ occur, inner, query }] : [];
     });
-    if (parts.length === 1) return least === undefined ? parts[0].query : this.compile(parts[0].inner, least);
+    if (parts.length === 1) {
+      const [{ inner, query }] = parts;
+      const counts = least !== undefined && (inner.kind !== 'words' || plainField(this.#fields));
+      return counts ? this.compile(inner, least) : query;
+    }
     let [clauses, depth] = [[] as Clause[], 0];
     for (const [at, { occur, query }] of parts.entries()) {
       if (at === 1) clauses = [{ occur, query: clauses[0].query }];
@@ -165,7 +164,7 @@ return (this.#resolved ??= weightedFields(this.#names, this.#context));
       return matchFields(
         fields,
         leaf.text,
-        { ...matching, minimum_should_match: plainField(fields) && least },
+        { ...matching, minimum_should_match: fields.length === 1 ? least : undefined },
         context,
       );
     }

@@ -121,7 +121,8 @@ export function tokensOf(
   context.count(Math.max(0, tokens.length - 1));
   // Shingles and bigrams overlap all along a text, so they are taken as stacks of synonyms and not as paths.
   const overlap = tokens.some(({ type }) => type === 'shingle' || type === '<DOUBLE>');
-  return overlap ? tokens.map((token) => ({ ...token, positionLength: 1 })) : tokens; }
+  return overlap ? tokens.map((token) => ({ ...token, positionLength: 1 })) : tokens;
+}
 
 /** The terms near one, scored by how near they are. */
 export function fuzzyWord(search: TermSearch, term: string, options: MatchOptions): Query {
@@ -226,12 +227,7 @@ export function matchField(
   options: MatchOptions,
   context: QueryContext,
 ): Query | undefined {
-  const analyzer = searchAnalyzer(
-    field,
-    context,
-    options.analyzer,
-    type.startsWith('phrase'),
-  );
+  const analyzer = searchAnalyzer(field, context, options.analyzer, type.startsWith('phrase'));
   return leniently(options.lenient, () => {
     requireSearchable(field);
     if (type === 'phrase_prefix' && field.family !== 'text') {

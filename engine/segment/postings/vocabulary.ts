@@ -31,11 +31,11 @@ export function statisticsOf(segment: Segment, field: Field): TermStatistics {
     const { codes } = column;
     const holders = allocate(Int32Array, termCount(vocabularyOf(segment, field)!));
     const norms = allocate(Uint8Array, field.options.norms ? column.rows : 0);
-let [documents, occurrences] = [0, 0];
+    let [documents, occurrences] = [0, 0];
     for (let row = 0; row < column.rows; row++) {
       const [start, end] = [startOf(column, row), startOf(column, row + 1)];
       if (start < end) documents++;
-if (row < norms.length) norms[row] = normOf(end - start);
+      if (row < norms.length) norms[row] = normOf(end - start);
       for (let at = start; at < end; at++) {
         if (at > start && codes[at] === codes[at - 1]) continue;
         holders[codes[at]]++;

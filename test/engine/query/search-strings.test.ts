@@ -99,6 +99,11 @@ test.for(
   expect(await refusal('logs', { query_string: { query } })).toMatch(new RegExp(`^400 .*${reason.source}`));
 });
 
+test('minimum_should_match reaches through a boost', async () => {
+  const query_string = { query: '(timeout^2 service:web)^2', minimum_should_match: 2 };
+  expect(await found('logs', { query_string })).toEqual([3]);
+});
+
 test('minimum_should_match counts the words of a simple search that has one operand', async () => {
   const simple_query_string = {
     query: ' + done timeout + ',

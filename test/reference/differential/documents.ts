@@ -31,7 +31,8 @@ export const settings = {
       cities: { type: 'synonym_graph', synonyms: ['ny, new york', 'quick, quack'] },
     },
     analyzer: {
-pairs: { tokenizer: 'standard', filter: ['lowercase', 'shingle'] }, alike: { tokenizer: 'standard', filter: ['lowercase', 'alike'] },
+      pairs: { tokenizer: 'standard', filter: ['lowercase', 'shingle'] },
+      alike: { tokenizer: 'standard', filter: ['lowercase', 'alike'] },
       cities: { tokenizer: 'standard', filter: ['lowercase', 'cities'] },
     },
   },
@@ -39,7 +40,9 @@ pairs: { tokenizer: 'standard', filter: ['lowercase', 'shingle'] }, alike: { tok
 
 export const mappings = {
   properties: {
-    title: text({ fields: { alike: text({ analyzer: 'alike' }), pairs: text({ analyzer: 'pairs' }), raw: keyword() } }),
+    title: text({
+      fields: { alike: text({ analyzer: 'alike' }), pairs: text({ analyzer: 'pairs' }), raw: keyword() },
+    }),
     body: text({
       fields: {
         english: text({ analyzer: 'english' }),

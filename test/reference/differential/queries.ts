@@ -207,8 +207,10 @@ export class QueryMaker {
           ...this.#some({ ...searching, flags: ['OR|PHRASE|WHITESPACE', 'AND|NOT|PREFIX'] }),
         },
       }),
-      () => ({ query_string: { query: luceneSearch(random), default_field: 'body', ...this.#some(searching) } }),
-() => this.#span(spanField, 2),
+      () => ({
+        query_string: { query: luceneSearch(random), default_field: 'body', ...this.#some(searching) },
+      }),
+      () => this.#span(spanField, 2),
     ];
   }
 
