@@ -50,7 +50,7 @@ export class JsonScanner {
   #length = 0;
   #slots = 0;
   #objects = 0;
-  #escaped = false;
+  #stringKind = STRING;
 
   /** With `withinLine`, a line break in a value is a fault. */
   constructor(withinLine: boolean) {
@@ -67,27 +67,32 @@ export class JsonScanner {
     return this.#value(at, this.root, -1, 0);
   }
 
+  /** Strings and numbers are most values, and this is small enough to be inlined for them. */
   #value(start: number, member: Member, id: number, depth: number): number {
     const byte = this.bytes[start];
     const slot = this.#slots;
     if (slot === this.tape.length) this.tape = grown(this.tape, slot + SLOTS);
     this.#slots = slot + SLOTS;
-    let kind = NUMBER;
+    if (byte > 57) return this.#other(start, member, id, depth);
+    const isString = byte === QUOTE;
+    const end = isString ? this.#string(start) : this.#number(start);
+    const { tape } = this;
+    tape[slot] = isString ? this.#stringKind : NUMBER;
+    tape[slot + 1] = id;
+    tape[slot + 2] = isString ? start + 1 : start;
+    tape[slot + 3] = isString ? end - 1 : end;
+    return end;
+  }
+
+  #other(start: number, member: Member, id: number, depth: number): number {
+    const byte = this.bytes[start];
+    const slot = this.#slots - SLOTS;
+    let kind: number;
     let end: number;
-    let quotes = 0;
-    if (byte === QUOTE) {
-      end = this.#string(start);
-      kind = this.#escaped ? ESCAPED_STRING : STRING;
-      quotes = 1;
-    } else if (byte <= 57) {
-      end = this.#number(start);
-    } else if (byte === OPENING_BRACE || byte === OPENING_BRACKET) {
+    if (byte === OPENING_BRACE || byte === OPENING_BRACKET) {
       this.tooDeep = depth >= LIMITS.documentDepth.most;
       if (this.tooDeep) return this.#fault(start);
-      end =
-        byte === OPENING_BRACE
-          ? this.#object(start, member, depth + 1)
-          : this.#array(start, member, depth + 1);
+      end = byte === OPENING_BRACE ? this.#object(start, member, depth + 1) : this.#array(start, member, depth + 1);
       kind = (byte === OPENING_BRACE ? OBJECT : ARRAY) | (this.#slots << KIND_BITS);
     } else {
       end = this.#word(start);
@@ -96,8 +101,8 @@ export class JsonScanner {
     const { tape } = this;
     tape[slot] = kind;
     tape[slot + 1] = id;
-    tape[slot + 2] = start + quotes;
-    tape[slot + 3] = end - quotes;
+    tape[slot + 2] = start;
+    tape[slot + 3] = end;
     return end;
   }
 
@@ -107,7 +112,7 @@ export class JsonScanner {
     const number = ++this.#objects;
     let at = this.#skipSpace(start + 1);
     if (bytes[at] === CLOSING_BRACE) return at + 1;
-    for (let previous: Member | undefined; ; at = this.#skipSpace(at + 1)) {
+    for (let previous: Member | undefined; ; at = bytes[at + 1] > 32 ? at + 1 : this.#skipSpace(at + 1)) {
       let member: Member | undefined = previous === undefined ? parent.first : previous.next;
       if (member !== undefined && at + member.length <= this.#length && member.standsAt(this.#view, at)) {
         at += member.length;
@@ -124,8 +129,9 @@ export class JsonScanner {
       if (member.seenIn === number) this.repeatedKey = true;
       member.seenIn = number;
       previous = member;
-      at = this.#value(this.#skipSpace(at), member, member.id, depth);
+      at = this.#value(bytes[at] > 32 ? at : this.#skipSpace(at), member, member.id, depth);
       if (at === FAULT) return FAULT;
+      if (bytes[at] === COMMA) continue;
       at = this.#skipSpace(at);
       if (bytes[at] !== COMMA) return bytes[at] === CLOSING_BRACE ? at + 1 : this.#fault(at);
     }
@@ -147,7 +153,7 @@ export class JsonScanner {
   #string(start: number): number {
     const { bytes } = this;
     const view = this.#view;
-    this.#escaped = false;
+    this.#stringKind = STRING;
     for (let at = start + 1; at !== FAULT;) {
       const word = view.getInt32(at, true);
       const found =
@@ -166,7 +172,7 @@ export class JsonScanner {
 
   #escape(at: number): number {
     const { bytes } = this;
-    this.#escaped = true;
+    this.#stringKind = ESCAPED_STRING;
     if (bytes[at + 1] !== 117) return SIMPLE_ESCAPES.has(bytes[at + 1]) ? at + 2 : this.#fault(at + 1);
     for (let digit = at + 2; digit < at + 6; digit++) if (!isHex(bytes[digit])) return this.#fault(digit);
     return at + 6;
@@ -196,11 +202,9 @@ export class JsonScanner {
     return this.sawNaN ? at + 3 : this.#fault(at);
   }
 
-  #skipSpace(start: number): number {
-    return this.bytes[start] > 32 ? start : this.#skipSomeSpace(start);
-  }
+  
 
-  #skipSomeSpace(start: number): number {
+  #skipSpace(start: number): number {
     const { bytes } = this;
     for (let at = start; ; at++) {
       const byte = bytes[at];

@@ -51,7 +51,7 @@ export class TapeWriter {
   }
 
   #object(slot: number, parent: Target | undefined, row: number): void {
-    const { tape } = this.#scanner;
+    const { tape, bytes } = this.#scanner;
     const source = this.#source;
     source.push(OPEN_OBJECT);
     for (let next = slot + SLOTS, end = slotAfter(tape, slot); next < end; next = slotAfter(tape, next)) {
@@ -60,7 +60,9 @@ export class TapeWriter {
         (id < this.#targets.length && this.#targets[id]) ||
         this.#addTarget(this.#scanner.root.all[id], parent);
       source.push(target.keyPiece);
-      this.#value(next, target, row);
+      const kind = tape[next];
+      if (kind >= ESCAPED_STRING || target.writer === undefined) this.#value(next, target, row);
+      else this.#scalar(target.writer, row, bytes, tape[next + 2], tape[next + 3], kind);
     }
     if (parent === undefined) pushPlace(this.#fields);
     source.push(CLOSE_OBJECT);
@@ -77,7 +79,10 @@ export class TapeWriter {
       if (escapesSurrogate(bytes, start, end)) return this.#withSurrogates(slot, writer, row);
       end = unescape(bytes, start, end);
     }
-    const token = kind === ESCAPED_STRING ? STRING : kind;
+    this.#scalar(writer, row, bytes, start, end, kind === ESCAPED_STRING ? STRING : kind);
+  }
+
+  #scalar(writer: FieldWriter, row: number, bytes: Buffer, start: number, end: number, token: number): void {
     const piece = writer.add(row, bytes, start, end, token);
     if (piece >= 0) return this.#source.push(piece);
     const text = bytes.toString('utf8', start, end);
