@@ -114,6 +114,10 @@ export function wayOf(readings: number, preferred: number): number {
   return [WITH_POINT, WITH_COMMA, DAY_FIRST, MONTH_FIRST].find((way) => way & open) ?? 0;
 }
 
+/** `1.250` is a `double` or a `long`, as its way decides. */
+export const typeOfValues = (readings: number, preferred: number) =>
+  typeFor(readings & wayOf(readings, preferred) || readings);
+
 /** How a chunk has stored an inferred field's values. Beside these bits stand the readings that it assumed. */
 export const AS_STRINGS = 1 << 10;
 export const AS_TYPED = 1 << 11;
@@ -122,6 +126,6 @@ export const AS_PAIRS = 1 << 12;
 /** Whether values that were stored so must be read again, now that this much is known. */
 export function isStale(storage: number, verdict: Verdict, preferred: number): boolean {
   if (!isTyped(verdict)) return (storage & ~AS_STRINGS) !== 0;
-  const pairs = typeFor(verdict.readings) === 'double' ? 0 : AS_PAIRS;
+  const pairs = typeOfValues(verdict.readings, preferred) === 'double' ? 0 : AS_PAIRS;
   return (storage & ~(AS_TYPED | pairs | wayOf(verdict.readings, preferred))) !== 0;
 }

@@ -11,7 +11,6 @@ import {
   isTwofold,
   kindsOf,
   NUMBERS,
-  typeFor,
   WITH_POINT,
 } from '../values/readings.ts';
 import { COMMA, POINT } from '../values/numbers.ts';
@@ -25,6 +24,7 @@ import {
   narrow,
   noteUnit,
   PROBES,
+  typeOfValues,
   type Findings,
 } from './findings.ts';
 import { CELL, NUMBER, STRING, type FieldWriter, type Pass } from './writer.ts';
@@ -174,7 +174,8 @@ export class InferredField implements FieldWriter {
     const numbers = this.#numbers ?? this.#openNumbers();
     this.storage |= AS_TYPED | values.assumed;
     if (values.assumed !== 0) findings.twofold ??= this.#pass.sight(row, bytes, start, end);
-    if (values.minor === 0 || typeFor(findings.readings) === 'double') numbers.add(row, values.value);
+    if (values.minor === 0 || typeOfValues(findings.readings, values.preferred) === 'double')
+      numbers.add(row, values.value);
     else {
       numbers.addPair(row, values.value, values.minor);
       this.storage |= AS_PAIRS;

@@ -92,7 +92,10 @@ export class JsonScanner {
     if (byte === OPENING_BRACE || byte === OPENING_BRACKET) {
       this.tooDeep = depth >= LIMITS.documentDepth.most;
       if (this.tooDeep) return this.#fault(start);
-      end = byte === OPENING_BRACE ? this.#object(start, member, depth + 1) : this.#array(start, member, depth + 1);
+      end =
+        byte === OPENING_BRACE
+          ? this.#object(start, member, depth + 1)
+          : this.#array(start, member, depth + 1);
       kind = (byte === OPENING_BRACE ? OBJECT : ARRAY) | (this.#slots << KIND_BITS);
     } else {
       end = this.#word(start);
@@ -201,8 +204,6 @@ export class JsonScanner {
     this.sawNaN = (word & 0xffffff) === NAN;
     return this.sawNaN ? at + 3 : this.#fault(at);
   }
-
-  
 
   #skipSpace(start: number): number {
     const { bytes } = this;

@@ -5,9 +5,9 @@ import { PLACE_FIELD, type ImportOptions } from '../../protocol/imports.ts';
 import { getOwn, type JsonObject } from '../../protocol/json.ts';
 import { modernizeMapping } from '../../protocol/legacy/mapping.ts';
 import { checkLimit, LIMITS } from '../../protocol/limits.ts';
-import { isTyped, wayOf, type Findings } from '../fields/findings.ts';
+import { isTyped, typeOfValues, wayOf, type Findings } from '../fields/findings.ts';
 import { FEATURE_FIELDS } from '../json/envelopes.ts';
-import { MONTH_FIRST, typeFor } from '../values/readings.ts';
+import { MONTH_FIRST } from '../values/readings.ts';
 import type { Input, Ledger } from './ledger.ts';
 
 function fieldsOfFormat({ layout }: Input, { rename = {} }: ImportOptions): Outline['fields'] {
@@ -66,7 +66,7 @@ function formatFor({ patterns, readings }: Findings, preferred: number): string 
 
 function inferredDefinition(findings: Findings, preferred: number): JsonObject {
   if (!isTyped(findings)) return { type: findings.prose * 2 > findings.probed ? 'text' : 'keyword' };
-  const type = typeFor(findings.readings);
+  const type = typeOfValues(findings.readings, preferred);
   if (type !== 'date') return { type };
   const format = formatFor(findings, preferred);
   return { type: findings.nanos ? 'date_nanos' : 'date', ...(format && { format }) };

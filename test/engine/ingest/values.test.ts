@@ -33,6 +33,7 @@ test.for([
     'double',
     [1.25, 3.4, 7, 2.5],
   ],
+  ['three decimals that could be thousands', ['45.125', '3'], 'double', [45.125, 3]],
   ['padded numbers', [' 12', '.5 ', '+3'], 'double', [12, 0.5, 3]],
   [
     'integers of 64 bits',
@@ -172,4 +173,14 @@ test('comments above JSON are passed over, and decimals in quotes are pointed ou
     expect.stringContaining('comments'),
     expect.stringContaining('map it as double'),
   ]);
+});
+
+test('a column that reads in two ways follows the mark that another shows, in its values and its type', async () => {
+  const { docs, types } = await importInChunks(
+    'a;b;c\n1.250;1,250;7\n2.500;2,500;0,5\n',
+    {},
+    { chunkBytes: 8 },
+  );
+  expect(docs[0]).toEqual({ a: 1250, b: 1.25, c: 7 });
+  expect(types).toEqual({ a: 'long', b: 'double', c: 'double' });
 });
