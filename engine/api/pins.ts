@@ -62,10 +62,13 @@ export class Pins {
     return [...this.#held.values()].filter(({ expiry }) => expiry).map(({ pin }) => pin);
   }
 
-  async during<Result>(snapshots: readonly IndexSnapshot[], work: () => Promise<Result>): Promise<Result> {
+  async during<Result>(
+    snapshots: readonly IndexSnapshot[],
+    work: (id: string) => Promise<Result>,
+  ): Promise<Result> {
     const { id } = this.hold(snapshots);
     try {
-      return await work();
+      return await work(id);
     } finally {
       this.release(id);
     }

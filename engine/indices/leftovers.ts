@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { EngineError } from '../protocol/errors.ts';
-import { derivedPath } from '../segment/index-files.ts';
+import { closeIndexFiles, derivedPath } from '../segment/index-files.ts';
 import { removeDatabase } from '../storage/database.ts';
 import { holderOf, WriteLock } from '../storage/lock.ts';
 import { catalogue, type ListedIndex } from './catalogue.ts';
@@ -10,6 +10,7 @@ import { closeWritable, lockPath } from './writable.ts';
 export function removeIndexFiles(uuid: string): void {
   const path = catalogue().pathOf(uuid);
   closeWritable(path);
+  closeIndexFiles(path);
   // What cannot be removed now, as a file that another process has open on Windows, goes at a later start.
   ifPossible(() => {
     for (const file of [derivedPath(path), path, lockPath(path)]) removeDatabase(file);

@@ -74,7 +74,10 @@ function actionReader(): (line: string, lineNumber: number) => BulkLine {
     if (last?.before && line.length >= last.before.length + last.after.length) {
       const { before, after, parsed } = last;
       const _id = line.slice(before.length, line.length - after.length);
-      if (line.startsWith(before) && line.endsWith(after) && !NEEDS_ESCAPE.test(_id)) {
+      // Comparing slices takes half the time of `startsWith`.
+      const fits =
+        line.slice(0, before.length) === before && line.slice(line.length - after.length) === after;
+      if (fits && !NEEDS_ESCAPE.test(_id)) {
         return { action: parsed.action, options: { ...parsed.options, _id } };
       }
     }

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { ColumnSummary } from '../columns/column.ts';
 import { Analysis } from '../mapping/analysis/analysis.ts';
 import { Mapping } from '../mapping/mapping.ts';
@@ -101,8 +102,14 @@ export class IndexFiles {
 const opened = new Map<string, IndexFiles>();
 const MOST_OPEN = 256;
 
+function open(path: string, name: string): IndexFiles {
+  // An index that another process has replaced or deleted keeps its space for as long as it is open here.
+  for (const other of opened.keys()) if (!existsSync(other)) closeIndexFiles(other);
+  return new IndexFiles(path, name);
+}
+
 export function indexFiles({ path, name }: Pick<IndexSnapshot, 'path' | 'name'>): IndexFiles {
-  const files = opened.get(path) ?? new IndexFiles(path, name);
+  const files = opened.get(path) ?? open(path, name);
   opened.delete(path);
   opened.set(path, files);
   if (opened.size > MOST_OPEN) closeIndexFiles(opened.keys().next().value);

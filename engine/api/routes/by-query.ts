@@ -46,7 +46,7 @@ interface Task {
 }
 
 /** Writes portion after portion, and stops after the first that has a failure. What is written stays written. */
-async function run(host: Host, job: ByQuery, progress: Progress): Promise<void> {
+async function run(host: Host, job: ByQuery, progress: Progress, pin: string): Promise<void> {
   const { snapshots, treatment, batchSize, params } = job;
   const started = Date.now();
   const written = new Map<string, ListedIndex>();
@@ -56,6 +56,12 @@ async function run(host: Host, job: ByQuery, progress: Progress): Promise<void> 
         ? started + (1000 * done) / progress.requests_per_second - Date.now()
         : 0;
     if (pause > 0) progress.throttled_millis += await sleep(pause, Math.round(pause), { ref: false });
+    if (!host.upkeep.pins.find(pin))
+      throw new EngineError(
+        404,
+        'index_not_found_exception',
+        'an index was deleted or replaced while it was read',
+      );
     const selection = job.selection.slice(2 * done, 2 * (done + batchSize));
     const tally = await host.committer.run(
       () => host.readers.run('preparePortion', { snapshots, selection, treatment }),
@@ -84,7 +90,7 @@ export function byQueryRoutes(host: Host) {
     const [id, task] = [`aggscope:${++lastTask}`, { progress, completed: false } as Task];
     tasks.set(id, task).delete(`aggscope:${lastTask - MOST_TASKS}`);
     void host.upkeep.pins
-      .during(job.snapshots, () => run(host, job, progress))
+      .during(job.snapshots, (pin) => run(host, job, progress, pin))
       .catch((error: unknown) => (task.error = EngineError.from(error).toBody().error))
       .finally(() => (task.completed = true));
     return id;
@@ -98,7 +104,7 @@ export function byQueryRoutes(host: Host) {
       if (job.params.wait_for_completion === false)
         return respond(toReply({ task: runInBackground(job, progress) }, job.params));
       // As in Elasticsearch, a caller who leaves does not stop it halfway.
-      await host.upkeep.pins.during(job.snapshots, () => run(host, job, progress));
+      await host.upkeep.pins.during(job.snapshots, (pin) => run(host, job, progress, pin));
       return respond(
         toReply(
           new Outcome(

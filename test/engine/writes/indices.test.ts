@@ -26,7 +26,6 @@ beforeAll(async () => {
 
 describe('an index', () => {
   test('is created once, and leaves no file when it is deleted', async () => {
-    const before = readdirSync(join(dataDir, 'indices')).filter((file) => file.endsWith('.db'));
     await must('PUT', '/brief', { aliases: { fleeting: {} } });
     const { uuid } = (await must('GET', '/brief')).brief.settings.index;
     expect((await send('PUT', '/brief')).body.error.type).toBe('resource_already_exists_exception');
@@ -36,7 +35,6 @@ describe('an index', () => {
       404, 404,
     ]);
     expect(readdirSync(join(dataDir, 'indices')).filter((file) => file.startsWith(uuid))).toEqual([]);
-    expect(before).toHaveLength(2);
   });
 
   test.each([

@@ -1,0 +1,3 @@
+import { serveTasks } from '../../../engine/threads/serve.ts';
+
+serveTasks({ echo: (text: string) => text, die: () => process.exit(1) });
