@@ -1,6 +1,6 @@
 import type { ImportOptions, Preview } from '../../protocol/imports.ts';
 import { holdsQuotedDecimals } from '../fields/findings.ts';
-import type { LastRow } from '../file/records.ts';
+
 import type { Ledger } from './ledger.ts';
 
 type Offer = Preview['offers'][number];
@@ -36,11 +36,7 @@ function placeOffers(columns: Preview['columns'], { inputs }: Ledger): Offer[] {
 }
 
 /** Choices that may serve the user better, and that are not safe to make for them. */
-export function findOffers(
-  ledger: Ledger,
-  columns: Preview['columns'],
-  totals: LastRow | undefined,
-): Offer[] {
+export function findOffers(ledger: Ledger, columns: Preview['columns'], totals: boolean): Offer[] {
   const lists = [...ledger.objectLists].map((path) => ({
     message: `[${path}] holds lists of objects. As a nested field, it keeps each object's values together.`,
     options: retype(path, 'nested'),
@@ -51,7 +47,8 @@ export function findOffers(
       message: `[${name}] holds decimals in quotes. As numbers, they can be added up.`,
       options: retype(name, 'double'),
     }));
-  const message = `The last row, on line ${totals?.line}, holds the totals of the others and would double every sum. Leave it out?`;
+  const message =
+    'The last row seems to hold the totals of the others, which would double every sum. Leave it out?';
   return [
     ...(totals ? [{ message, options: { dropTotals: true } }] : []),
     ...placeOffers(columns, ledger),

@@ -17,7 +17,7 @@ import { Ledger, type Input } from './ledger.ts';
 import { findOffers } from './offers.ts';
 import { load, reloadStale, type Crew } from './schedule.ts';
 import { finalOutline, givenOutline, withoutAliases } from './schema.ts';
-import { totalsRow } from './totals.ts';
+import { endsInLabel, totalsRow } from './totals.ts';
 
 /** A preview goes by the records that start within this much of a file. */
 const PREVIEW_BYTES = 2 ** 20;
@@ -85,7 +85,7 @@ async function previewInput(input: Input, options: ImportOptions): Promise<Previ
       type: typeOf(field),
     }));
   const rows = documentsOf(segments[0], compileDefinition({ settings: {}, outline }), PREVIEW_ROWS);
-  const offers = findOffers(ledger, columns, totals);
+  const offers = findOffers(ledger, columns, end >= text.bytes ? totals !== undefined : endsInLabel(input));
   return {
     options: { ...workedOut(ledger), ...options },
     columns,

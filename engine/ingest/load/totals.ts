@@ -1,6 +1,8 @@
 import { UTC } from '../../mapping/dates/zone.ts';
+import { sampleRecords } from '../csv/sample.ts';
 import { isTyped } from '../fields/findings.ts';
 import type { LastRow } from '../file/records.ts';
+import { withWindow } from '../file/window.ts';
 import { NUMBERS } from '../values/readings.ts';
 import { ValueReader } from '../values/value-reader.ts';
 import type { Input, Ledger } from './ledger.ts';
@@ -9,6 +11,7 @@ const LABEL =
   /\b(totals?|totale|totaal|totalt|sum|summe|suma|somme|gesamt\w*|razem)\b|合計|合计|总计|итого|всего/iu;
 /** A spreadsheet adds up what it holds, and saves what it shows, which is rounded. */
 const ROUNDING = 0.002;
+const TAIL_BYTES = 16 * 1024;
 
 const looksLabelled = ({ cells }: LastRow) => cells.some((cell) => cell.length < 40 && LABEL.test(cell));
 
@@ -39,4 +42,14 @@ export function totalsRow(ledger: Ledger, { layout }: Input): LastRow | undefine
   return hasGap && rows > 3 && errors.filter((error) => error < 1e-9).length * 2 > errors.length
     ? last
     : undefined;
+}
+
+/** Whether the last row calls itself a total, which is all that can be told without reading every row. */
+export function endsInLabel({ text, layout }: Input): boolean {
+  if (layout.format !== 'csv') return false;
+  const tail = withWindow(text, (window) => {
+    const start = window.lineStartFrom(Math.max(1, text.bytes - TAIL_BYTES));
+    return sampleRecords(window, layout.dialect, start, 1, Infinity);
+  });
+  return tail.length > 1 && tail.findIndex(looksLabelled) === tail.length - 1;
 }

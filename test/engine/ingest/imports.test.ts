@@ -206,6 +206,11 @@ describe('a row of totals', () => {
     expect(report).toMatchObject({ read: 3, loaded: 2, skippedLines: [{ line: 4 }] });
   });
 
+  test('is offered for a file that is longer than the preview reads', async () => {
+    const { offers } = await preview(`who,sold\n${'somebody or other,2\n'.repeat(60_000)}Total,120000\n`);
+    expect(offers).toMatchObject([{ options: { dropTotals: true } }]);
+  });
+
   test('is not any last row', async () => {
     expect((await run('who,sold\na,2\nb,3\nc,5\n', { dropTotals: true })).report.loaded).toBe(3);
   });
@@ -263,6 +268,12 @@ describe('limits and failures', () => {
     await expect(run(`${'a,'.repeat(30_000)}a\n1\n`)).rejects.toThrow(/limit is 20,000 fields/);
     const { report } = await run(`{"a":1}\n{"b":${'['.repeat(50_000)}${']'.repeat(50_000)}}\n`);
     expect(report.skippedLines).toMatchObject([{ line: 2, reason: expect.stringContaining('100 levels') }]);
+  });
+
+  test('a record past the limit is refused', async () => {
+    await expect(run(`a,b\n1,2\n3,${'x'.repeat(65 * 2 ** 20)}`)).rejects.toThrow(
+      /data.csv: the limit is .* bytes in one record/,
+    );
   });
 
   test('an unknown option is refused by name', async () => {
