@@ -24,6 +24,9 @@ export const searchOptions = z.strictObject({
     .default(true)
     .describe('How far to count the hits.'),
   runtime_mappings: jsonObject().optional().describe('Fields that scripts work out, by name.'),
+  profile: flag()
+    .optional()
+    .describe('Times the query, each top aggregation and the fetch, by running them apart.'),
   timeout: z.string().optional().describe('Stops the search after this long, such as 5s.'),
 });
 

@@ -6,6 +6,7 @@ import { at } from '../protocol/errors.ts';
 import type { JsonObject } from '../protocol/json.ts';
 import type { IndexSnapshot } from '../segment/snapshot.ts';
 import { setTimeLimit } from '../threads/cancel.ts';
+import { showProfile, timed } from './profile.ts';
 import { parseSearch, type SearchRequest } from './request.ts';
 import { Scan, type ScanPlan } from './scan.ts';
 
@@ -34,19 +35,35 @@ export function search(
     kind.ignoresQuery ? 'global' : 'queried',
   );
   const plan = { snapshots, body, now, memos: new Map() };
-  const scan = runPasses({ ...plan, withHits: true, ignoresQuery: false }, request, queried, found);
-  if (global.length > 0) runPasses({ ...plan, withHits: false, ignoresQuery: true }, request, global, found);
+  // A profile times the query alone, and then each aggregation alone, less the query that it runs again.
+  const [together, apart] = request.profile ? [[], request.nodes] : [queried, []];
+  const [scan, query] = timed(() =>
+    runPasses({ ...plan, withHits: true, ignoresQuery: false }, request, together, found),
+  );
+  if (global.length > 0 && !request.profile)
+    runPasses({ ...plan, withHits: false, ignoresQuery: true }, request, global, found);
+  const aggregationTimes = apart.map((node) => {
+    const ignoresQuery = node.kind.ignoresQuery ?? false;
+    const run = (nodes: AggregationNode[]) =>
+      timed(() => runPasses({ ...plan, withHits: false, ignoresQuery }, request, nodes, found))[1];
+    return { kind: node.type, name: node.name, nanos: Math.max(0, run([node]) - run([])) };
+  });
   const answers: Answers = new Map(
     request.nodes.flatMap(({ name }) => (found.has(name) ? [[name, found.get(name)!]] : [])),
   );
   runPipelines(answers);
 
-  const hits = scan.hits!.show(options.totalAsInteger, (inner) => search(snapshots, inner));
+  const [hits, fetch] = timed(() =>
+    scan.hits!.show(options.totalAsInteger, (inner) => search(snapshots, inner)),
+  );
   const aggregations =
     request.nodes.length > 0 ? renderAnswers(answers, options.typedKeys ?? false) : undefined;
   const total = scan.indices.reduce((sum, { shards }) => sum + shards, 0);
   const _shards = { total, successful: total, skipped: 0, failed: 0 };
-  return { took: Date.now() - started, timed_out: false, _shards, hits, aggregations };
+  const profile = request.profile
+    ? showProfile(request.query, { query, aggregations: aggregationTimes, fetch })
+    : undefined;
+  return { took: Date.now() - started, timed_out: false, _shards, hits, aggregations, profile };
 }
 
 /** Scans until none of the nodes asks for another pass. Returns the first scan, which alone has the hits. */

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { catalogue } from '../../indices/catalogue.ts';
 import { diskUsage } from '../../indices/disk-usage.ts';
+import { longestTerms } from '../../indices/longest-terms.ts';
 import type { Mapping } from '../../mapping/mapping.ts';
 import { isContainer, typeOf } from '../../mapping/outline.ts';
 import type { Dataset, DatasetField, DatasetSummary } from '../../protocol/datasets.ts';
@@ -55,6 +56,8 @@ export const datasetEndpoints = {
   ),
 
   getDiskUsage: endpoint({}, ({ parts }) => diskUsage(open(parts.name!))),
+
+  getLongestTerms: endpoint({}, ({ parts }) => longestTerms(open(parts.name!))),
 
   getDataset: endpoint({}, ({ parts }): Dataset => {
     const index = open(parts.name!);

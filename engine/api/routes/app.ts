@@ -7,6 +7,7 @@ export function appRoutes(host: Host) {
     .get('/_app/datasets', host.read('listDatasets'))
     .get('/_app/datasets/:name', host.read('getDataset'))
     .get('/_app/datasets/:name/disk', host.read('getDiskUsage'))
+    .get('/_app/datasets/:name/longest-terms', host.read('getLongestTerms'))
     .get('/_app/saved/:kind', host.read('listSaved'))
     .get('/_app/saved/:kind/:id', host.read('getSaved'))
     .put('/_app/saved/:kind/:id', host.read('putSaved'))

@@ -19,8 +19,8 @@ export interface Page {
 }
 
 const KEEP_ALIVE = '10m';
-/** Taking a page apart holds the host's thread for a few milliseconds. */
-const PAGE_DOCUMENTS = 2000;
+/** Taking a page apart holds the host's thread for about ten milliseconds. */
+const PAGE_DOCUMENTS = 4000;
 
 function readPage(bytes: Buffer) {
   const json = new RawJson(bytes);

@@ -46,27 +46,11 @@ function unboundedKeywords({ mapping }: MappedField): JsonObject[] {
   );
 }
 
-/** The fields whose longest value may be too long, found from the columns without reading a document. */
+/** The fields that may have a value that is too long, found without reading a document. */
 async function suspects(place: Located, fields: readonly MappedField[], signal?: AbortSignal) {
-  if (fields.length === 0) return [];
-  const measure = ({ name, mapping }: MappedField) => {
-    const twin = Object.entries(objectAt(mapping.fields)).find(
-      ([, held]) => objectAt(held).type === 'keyword',
-    );
-    return { string_stats: { field: mapping.type === 'keyword' ? name : `${name}.${twin?.[0]}` } };
-  };
-  const body = { size: 0, aggs: Object.fromEntries(fields.map(measure).entries()) };
-  type Answer = { aggregations?: Record<number, { count: number; max_length: number | null }> };
-  const { aggregations } = await ask<Answer>(place.endpoint, {
-    method: 'POST',
-    path: pathTo(place, '/_search'),
-    body,
-    signal,
-  })
-    // Without the measures, every field is read.
-    .catch((): Answer => ({}));
-  // A field inside `nested` shows no values from outside.
-  return fields.filter((_, at) => (aggregations?.[at].max_length || Infinity) > SAFE_TERM_LENGTH);
+  const path = `/_app/datasets${pathTo(place, '/longest-terms')}`;
+  const longest = await ask<Record<string, number>>(place.endpoint, { method: 'GET', path, signal });
+  return fields.filter(({ name }) => longest[name] > MOST_TERM_BYTES);
 }
 
 function* longValues(value: Json | undefined, name: string): Generator<string> {

@@ -50,7 +50,7 @@ withOpenSearch('a pull', () => {
     });
     await local.call('PUT', '/_app/connections/os', { url: proxy.url });
     const pulled = local.follow('pull', { from: `os:${index.name}`, index: 'here' });
-    await expect(pulled).rejects.toThrow(/sent only 3000 of its 5000 documents/);
+    await expect(pulled).rejects.toThrow(/sent only 4000 of its 5000 documents/);
     await expect(local.call('GET', '/here/_count')).rejects.toThrow(/index_not_found/);
   });
 
