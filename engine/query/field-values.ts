@@ -48,7 +48,7 @@ export function valuesBetween(
 export const termBound = (codec: TermCodec, bound?: Bound<Scalar>) =>
   bound && { ...bound, value: codec.bound(bound.value) };
 
-export function termsWithin(field: Field, from?: Bound<Uint8Array>, to?: Bound<Uint8Array>): Query {
+function termsWithin(field: Field, from?: Bound<Uint8Array>, to?: Bound<Uint8Array>): Query {
   return onColumn(field, (column, segment) => {
     const [first, end] = ordinalRange(segment.dictionary(field), from, to);
     return matchCodes(column, first, end - 1);

@@ -63,7 +63,7 @@ export function inTermSet(
   return search.rows(search.any(set, rewrite));
 }
 
-export const anyMatch = (queries: readonly Query[]): Query =>
+const anyMatch = (queries: readonly Query[]): Query =>
   unscored((segment) => matchAny(queries.map((query) => query(segment))));
 
 const point = (value: Scalar): ValueRange => ({

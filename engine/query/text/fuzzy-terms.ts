@@ -4,7 +4,7 @@ import { checkLimit } from '../../protocol/limits.ts';
 import { acceptedTerms, keyOf, stateAfter, type TermSet } from './term-sets.ts';
 import type { State } from './walk.ts';
 
-export const MOST_EDITS = 2;
+const MOST_EDITS = 2;
 const AUTO = /^auto(?::(\d+),(\d+))?$/i;
 
 export const fuzzinessOption = () =>

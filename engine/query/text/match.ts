@@ -138,7 +138,7 @@ export function fuzzyWord(search: TermSearch, term: string, options: MatchOption
   );
 }
 
-export const anyOf = (should: readonly Query[]) => (should.length === 1 ? should[0] : combine({ should }));
+const anyOf = (should: readonly Query[]) => (should.length === 1 ? should[0] : combine({ should }));
 
 /** How the words of a text become queries. */
 export interface WordBuilder {

@@ -18,7 +18,7 @@ import { matchPhrase, type Word } from './phrase.ts';
 import { overRows } from './rows.ts';
 import { ordinalsIn, ShardTerms } from './shard-terms.ts';
 import { matchSloppyPhrase } from './sloppy-phrase.ts';
-import { keyOf, termsStarting, type TermSet } from './term-sets.ts';
+import { keyOf, listedTerms, termsStarting, type TermSet } from './term-sets.ts';
 
 /** One place in a phrase, and the terms that may fill it. */
 export interface Slot {
@@ -80,7 +80,10 @@ export class TermSearch {
         const query = this.#term([term], manner === 'blended_freqs_' ? commonest : undefined);
         return boosted(manner === 'boost_' ? unscored(query) : query, Math.max(0, likeness));
       });
-      return should.length > 0 ? combine({ should }) : nothing;
+      return this.#anyOf(
+        expansions.map(({ term }) => term),
+        should,
+      );
     });
     return (segment) => expanded(segment)(segment);
   }
@@ -111,7 +114,11 @@ export class TermSearch {
       const terms = [...new Set(expansions.map(({ term }) => term))].slice(0, most);
       checkLimit('clauses', terms.length);
       if (terms.length === 0) return nothing;
-      if (slots.length === 1) return combine({ should: terms.map((term) => this.#term([term])) });
+      if (slots.length === 1)
+        return this.#anyOf(
+          terms,
+          terms.map((term) => this.#term([term])),
+        );
       return this.#phrase(slots.with(-1, { offset: last.offset, terms }), slop);
     });
     return (segment) => expanded(segment)(segment);
@@ -187,6 +194,20 @@ export class TermSearch {
       const holders = () =>
         slots.flatMap(({ terms }) => terms.map((term) => this.shard(segment).documentFrequency(term)));
       return this.scoring(segment, slop > 0 ? matchSloppyPhrase(words, slop) : matchPhrase(words), holders);
+    };
+  }
+
+  /** Matches many terms in one step, and opens the query of each only if something is scored. */
+  #anyOf(terms: readonly string[], should: readonly Query[]): Query {
+    const [set, scoring] = [listedTerms(terms), combine({ should })];
+    return (segment) => {
+      const union = this.#union(segment, set);
+      if (union === NONE) return NONE;
+      let scorer: Matcher | undefined;
+      return {
+        select: (docs) => union.select(docs),
+        score: (docs, scores) => (scorer ??= scoring(segment)).score(docs, scores),
+      };
     };
   }
 

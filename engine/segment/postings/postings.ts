@@ -7,8 +7,7 @@ import { analyzeStrings } from './tokens.ts';
 
 export type { Postings };
 
-export const indexAnalyzerName = ({ options }: Field) =>
-  (options.analyzer as string | undefined) ?? 'default';
+const indexAnalyzerName = ({ options }: Field) => (options.analyzer as string | undefined) ?? 'default';
 
 export function postingsOptions({ options }: Field): PostingsOptions {
   return {

@@ -1,7 +1,7 @@
 import type { Random } from '../../../engine/api/samples/random.ts';
 
 /** Few and alike, so that phrases, repeats, prefixes and near misses all turn up. */
-export const WORDS =
+const WORDS =
   'the a quick quack brown fox foxes dog dogs run running runs river rivet stone new york ny café 42 3.5 東京 Fox'.split(
     ' ',
   );
@@ -10,6 +10,12 @@ export const ADDRESSES = ['10.0.0.1', '10.0.0.200', '10.0.1.7', '192.0.2.9', '20
 
 export const several = <Item>(random: Random, least: number, most: number, make: () => Item) =>
   Array.from({ length: random.between(least, most) }, make);
+
+/** Each option is there some of the time, with one of its values. */
+export function some(random: Random, options: Record<string, unknown[]>) {
+  const present = Object.entries(options).filter(() => random.chance(0.4));
+  return Object.fromEntries(present.map(([name, values]) => [name, random.pick(values)]));
+}
 
 export const word = (random: Random) => WORDS[Math.floor(WORDS.length * random.share() ** 1.5)];
 export const words = (random: Random, least: number, most: number) =>
@@ -37,6 +43,8 @@ export const settings = {
     },
   },
 };
+
+export const KEYWORDS = ['label', 'tags', 'label.folded'];
 
 export const mappings = {
   properties: {

@@ -1,10 +1,10 @@
 import type { Random } from '../../../engine/api/samples/random.ts';
-import { ADDRESSES, LABELS, moment, place, QUESTIONS, several, word, words } from './documents.ts';
+import { KEYWORDS, LABELS, place, several, some, word, words } from './documents.ts';
 import { luceneSearch, simpleSearch } from './search-strings.ts';
+import { valueQueries } from './value-queries.ts';
 
 const POSITIONED = ['title', 'body', 'message', 'notes', 'title.alike', 'body.english'];
 const TEXTS = [...POSITIONED, 'body.cities', 'body.docs', 'body.freqs', 'title.pairs'];
-const KEYWORDS = ['label', 'tags', 'label.folded'];
 const SCORE_MODES = ['avg', 'sum', 'min', 'max', 'none'];
 
 /** Makes random queries, and lists each after the ones inside it, so that the first to differ is the culprit. */
@@ -19,106 +19,14 @@ export class QueryMaker {
   query(depth = 2): object {
     const family = this.#random.oneOf({ values: 2, texts: 3, compounds: depth > 0 ? 3 : 0 });
     const makers =
-      family === 'values' ? this.#values() : family === 'texts' ? this.#texts() : this.#compounds(depth);
+      family === 'values'
+        ? valueQueries(this.#random)
+        : family === 'texts'
+          ? this.#texts()
+          : this.#compounds(depth);
     const query = this.#random.pick<() => object>(makers)();
     this.made.push(query);
     return query;
-  }
-
-  /** Each option is there some of the time, with one of its values. */
-  #some(options: Record<string, unknown[]>) {
-    const present = Object.entries(options).filter(() => this.#random.chance(0.4));
-    return Object.fromEntries(present.map(([name, values]) => [name, this.#random.pick(values)]));
-  }
-
-  #values() {
-    const random = this.#random;
-    const valuesOf = {
-      count: () => random.between(-1, 10) + random.pick([0, 0, 0, 0.5]),
-      sizes: () => random.between(-5, 50),
-      price: () => random.between(0, 40) / 4,
-      ratio: () => random.between(0, 30) / 10,
-      at: () => moment(random).slice(0, random.pick([10, 24])) + random.pick(['', '', '||/w', '||+3d/d']),
-      address: () => random.pick(ADDRESSES),
-      label: () => random.pick(LABELS),
-      tags: () => random.pick(LABELS),
-      'label.folded': () => random.pick(LABELS),
-      body: () => word(random),
-      message: () => word(random),
-      ages: () => random.between(0, 12),
-      span: () => random.between(0, 16) / 2,
-    };
-    const [field, value] = random.pick(Object.entries(valuesOf));
-    const bounds = () => {
-      const [low, high] = [value(), value()].toSorted((a, b) => (a < b ? -1 : 1));
-      const [lower, upper] = [{ [random.pick(['gt', 'gte'])]: low }, { [random.pick(['lt', 'lte'])]: high }];
-      return low === high ? lower : random.pick([lower, upper, { ...lower, ...upper }]);
-    };
-    const rangeOptions = {
-      at: { time_zone: ['+05:00', 'America/New_York'] },
-      ages: { relation: ['within', 'contains'] },
-      span: { relation: ['WITHIN', 'contains'] },
-    };
-    const stringField = random.pick([...KEYWORDS, 'title', 'body', 'message']);
-    const term = random.pick([word(random), random.pick(LABELS.filter(Boolean))]);
-    const rewrites = ['scoring_boolean', 'top_terms_2', 'top_terms_boost_3', 'top_terms_blended_freqs_3'];
-    const pattern = (kind, text, options = {}) => ({
-      [kind]: { [stringField]: { value: text, ...this.#some(options) } },
-    });
-    const corners = [place(random), place(random)].toSorted((a, b) => b.lat - a.lat);
-    return [
-      () => ({ term: { [field]: { value: value(), ...this.#some({ boost: [2] }) } } }),
-      () => ({ terms: { [field]: several(random, 0, 4, value) } }),
-      () => ({ range: { [field]: { ...bounds(), ...this.#some(rangeOptions[field] ?? {}) } } }),
-      () => ({ range: { [field]: bounds() } }),
-      () => ({ term: { address: random.pick(['10.0.0.0/24', '2001:db8::/64', '0.0.0.0/0']) } }),
-      () => ({ constant_score: { filter: { term: { open: random.pick([true, 'false']) } } } }),
-      () => ({
-        exists: { field: random.pick([field, 'title', 'notes', 'lines', 'lines.name', 'place', 'ti*']) },
-      }),
-      () => ({ ids: { values: several(random, 0, 5, () => String(random.between(0, 150))) } }),
-      () => pattern('prefix', term.slice(0, 2), { rewrite: rewrites }),
-      () => pattern('wildcard', random.pick([`*${term.slice(1)}`, `${term[0]}?*`, '*o*', '*'])),
-      () => ({
-        wildcard: { label: { value: random.pick(['R*', '*BLUE', 'gr??n']), case_insensitive: true } },
-      }),
-      () => pattern('regexp', random.pick(['r.*', '[a-f]+.', 'qu(i|a)ck', '.{3}', '<1-50>', 'f.*&.*s'])),
-      () =>
-        pattern('fuzzy', term.slice(0, -1) + random.pick(['', 'x', 'se']), {
-          fuzziness: [0, 1, 2],
-          prefix_length: [1, 2],
-          transpositions: [false],
-          max_expansions: [2],
-        }),
-      () => ({
-        terms_set: {
-          tags: {
-            terms: several(random, 1, 4, () => random.pick(LABELS)),
-            minimum_should_match_field: 'count',
-          },
-        },
-      }),
-      () => ({ geo_distance: { distance: `${random.between(1, 9000)}km`, place: place(random) } }),
-      () => ({
-        geo_bounding_box: {
-          place: {
-            top_left: { lat: corners[0].lat + 0.05, lon: corners[0].lon + 0.05 },
-            bottom_right: { lat: corners[1].lat - 0.05, lon: corners[1].lon + 0.04 },
-          },
-        },
-      }),
-      () => ({
-        geo_polygon: {
-          place: {
-            points: several(random, 3, 3, () => place(random)).map(({ lat, lon }) => [
-              lon + 0.03,
-              lat + 0.03,
-            ]),
-          },
-        },
-      }),
-      () => ({ parent_id: { type: 'answer', id: String(random.between(0, QUESTIONS)) } }),
-    ];
   }
 
   #texts() {
@@ -137,7 +45,7 @@ export class QueryMaker {
         match: {
           [random.pick([...TEXTS, ...KEYWORDS])]: {
             query,
-            ...this.#some({
+            ...some(random, {
               ...counting,
               zero_terms_query: ['all'],
               auto_generate_synonyms_phrase_query: [false],
@@ -150,25 +58,25 @@ export class QueryMaker {
           [random.pick(['title', 'body', 'label'])]: {
             query,
             fuzziness: random.pick(['AUTO', 1]),
-            ...this.#some(counting),
+            ...some(random, counting),
           },
         },
       }),
       () => ({
         match_phrase: {
-          [random.pick([...POSITIONED, 'body.docs'])]: { query, ...this.#some({ slop: [1, 2, 5] }) },
+          [random.pick([...POSITIONED, 'body.docs'])]: { query, ...some(random, { slop: [1, 2, 5] }) },
         },
       }),
       () => ({ match_phrase: { [random.pick(POSITIONED)]: { query, slop: random.between(1, 12) } } }),
       () => ({ constant_score: { filter: { match_phrase: { 'body.cities': query } } } }),
       () => ({
         match_phrase_prefix: {
-          [random.pick(POSITIONED)]: { query: unfinished, ...this.#some({ slop: [2] }) },
+          [random.pick(POSITIONED)]: { query: unfinished, ...some(random, { slop: [2] }) },
         },
       }),
       () => ({
         match_bool_prefix: {
-          [random.pick([...POSITIONED, 'body.docs'])]: { query: unfinished, ...this.#some(counting) },
+          [random.pick([...POSITIONED, 'body.docs'])]: { query: unfinished, ...some(random, counting) },
         },
       }),
       () => ({
@@ -176,7 +84,7 @@ export class QueryMaker {
           query,
           fields,
           type: random.pick(types),
-          ...this.#some({ ...counting, tie_breaker: [0.3] }),
+          ...some(random, { ...counting, tie_breaker: [0.3] }),
         },
       }),
       () => ({
@@ -190,13 +98,13 @@ export class QueryMaker {
         query_string: {
           query: luceneSearch(random),
           fields,
-          ...this.#some({ ...searching, type: types, lenient: [true], phrase_slop: [1] }),
+          ...some(random, { ...searching, type: types, lenient: [true], phrase_slop: [1] }),
         },
       }),
       () => ({
         constant_score: {
           filter: {
-            query_string: { query: luceneSearch(random, 1), ...this.#some({ default_operator: ['and'] }) },
+            query_string: { query: luceneSearch(random, 1), ...some(random, { default_operator: ['and'] }) },
           },
         },
       }),
@@ -204,11 +112,11 @@ export class QueryMaker {
         simple_query_string: {
           query: simpleSearch(random),
           fields,
-          ...this.#some({ ...searching, flags: ['OR|PHRASE|WHITESPACE', 'AND|NOT|PREFIX'] }),
+          ...some(random, { ...searching, flags: ['OR|PHRASE|WHITESPACE', 'AND|NOT|PREFIX'] }),
         },
       }),
       () => ({
-        query_string: { query: luceneSearch(random), default_field: 'body', ...this.#some(searching) },
+        query_string: { query: luceneSearch(random), default_field: 'body', ...some(random, searching) },
       }),
       () => this.#span(spanField, 2),
     ];
@@ -279,23 +187,23 @@ export class QueryMaker {
           should: clauses(3),
           filter: clauses(1),
           must_not: clauses(1),
-          ...this.#some({ boost: [0.5] }),
+          ...some(random, { boost: [0.5] }),
         },
       }),
       () => ({
         bool: {
           should: several(random, 1, 4, inner),
           must: clauses(1),
-          ...this.#some({ minimum_should_match: [0, 1, 2, '50%'] }),
+          ...some(random, { minimum_should_match: [0, 1, 2, '50%'] }),
         },
       }),
-      () => ({ dis_max: { queries: several(random, 1, 3, inner), ...this.#some({ tie_breaker: [0.4] }) } }),
+      () => ({ dis_max: { queries: several(random, 1, 3, inner), ...some(random, { tie_breaker: [0.4] }) } }),
       () => ({ boosting: { positive: inner(), negative: inner(), negative_boost: 0.3 } }),
       () => ({
         function_score: {
           query: inner(),
           functions: functions(),
-          ...this.#some({ ...modes, max_boost: [2], boost: [3] }),
+          ...some(random, { ...modes, max_boost: [2], boost: [3] }),
         },
       }),
       () => ({
@@ -310,7 +218,7 @@ export class QueryMaker {
         has_child: {
           type: 'answer',
           query: inner(),
-          ...this.#some({ score_mode: SCORE_MODES, min_children: [2], max_children: [3] }),
+          ...some(random, { score_mode: SCORE_MODES, min_children: [2], max_children: [3] }),
         },
       }),
       () => ({ has_parent: { parent_type: 'question', query: inner(), score: random.chance(0.5) } }),
