@@ -5,6 +5,7 @@ import { dateRange } from './bucket/date-range.ts';
 import { diversifiedSampler } from './bucket/diversified-sampler.ts';
 import { filter } from './bucket/filter.ts';
 import { filters } from './bucket/filters.ts';
+import { frequentItemSets } from './bucket/frequent-item-sets.ts';
 import { global } from './bucket/global.ts';
 import { histogram } from './bucket/histogram.ts';
 import { children, parent } from './bucket/join.ts';
@@ -15,6 +16,8 @@ import { randomSampler } from './bucket/random-sampler.ts';
 import { range } from './bucket/range.ts';
 import { rareTerms } from './bucket/rare-terms.ts';
 import { sampler } from './bucket/sampler.ts';
+import { significantTerms } from './bucket/significant-terms.ts';
+import { significantText } from './bucket/significant-text.ts';
 import { terms } from './bucket/terms.ts';
 import type { Registry } from './framework/parse.ts';
 import { avg } from './metric/avg.ts';
@@ -51,6 +54,8 @@ export const AGGREGATIONS: Registry = {
   terms,
   multi_terms: multiTerms,
   rare_terms: rareTerms,
+  significant_terms: significantTerms,
+  significant_text: significantText,
   composite,
   histogram,
   date_histogram: dateHistogram,
@@ -68,6 +73,7 @@ export const AGGREGATIONS: Registry = {
   sampler,
   diversified_sampler: diversifiedSampler,
   random_sampler: randomSampler,
+  frequent_item_sets: frequentItemSets,
 
   // Metrics
   min,

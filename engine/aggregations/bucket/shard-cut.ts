@@ -5,17 +5,34 @@ import type { Keys } from '../../values/keys.ts';
 import type { Bucket } from '../framework/answer.ts';
 import { Buckets, type BucketsState } from '../framework/buckets.ts';
 import type { AggregationContext, Collector } from '../framework/kind.ts';
-import { Order, type Candidate, type Criterion } from '../framework/order.ts';
-import type { Shards } from '../framework/shards.ts';
-import { isByCount, pick } from './picking.ts';
-import type { KeyTest } from './term-filter.ts';
+import type { Candidate } from '../framework/order.ts';
+import { Shards } from '../framework/shards.ts';
 
-/** Which of its buckets a shard reports. */
+/** A shard reports its first `size` buckets among those with at least `least` documents. */
 export interface Cut {
+  readonly shards: Shards;
   readonly size: number;
   readonly least: number;
-  readonly criteria: readonly Criterion[];
-  readonly accepts: KeyTest | undefined;
+}
+
+/** One shard's report for an owner: some of its buckets, and a figure for each that adds up over the shards. */
+export interface Report {
+  readonly winners: readonly Candidate[];
+  figure(winner: Candidate): number;
+}
+
+export type Reporter = (buckets: Buckets, shard: number) => (owner: number) => Report;
+
+/** Set where the request asks for a cut, and there are several shards for it to matter in. */
+export function cutOf(
+  options: { size: number; min_doc_count: number; shard_size?: number; shard_min_doc_count: number },
+  { segments }: AggregationContext,
+): Cut | undefined {
+  const { shard_size: given = -1 } = options;
+  const size = given < 0 ? Infinity : Math.max(given, options.size);
+  const least = Math.min(options.shard_min_doc_count, options.min_doc_count);
+  const shards = size < Infinity || least > 1 ? new Shards(segments) : undefined;
+  return shards && shards.list.length > 1 ? { shards, size, least } : undefined;
 }
 
 /** Buckets as a cluster gathers them: each shard reports only its first few, and the rest are lost. */
@@ -26,41 +43,33 @@ export class CutBuckets {
   readonly #keys: Keys<unknown>;
   readonly #shards: Shards;
   readonly #parts: readonly Buckets[];
-  readonly #cut: Cut;
+  readonly #reporter: Reporter;
   #owners = 0;
-  /** By owner: the documents that no shard reported, and the most that a term can have lost; NaN if unknown. */
-  #lost = new Float64Array(0);
-  #errors = new Float64Array(0);
-  /** By bucket: the part of its owner's error that comes from shards which did report it. */
-  #ruledOut = new Float64Array(0);
+  #gathered = false;
+  #figures = new Float64Array(0);
 
-  constructor(context: AggregationContext, keys: Keys<unknown>, shards: Shards, cut: Cut) {
+  constructor(context: AggregationContext, keys: Keys<unknown>, shards: Shards, reporter: Reporter) {
     this.all = new Buckets(context, keys);
     this.#context = context;
     this.#keys = keys;
     this.#shards = shards;
     this.#parts = shards.list.map(() => new Buckets(context, keys));
-    this.#cut = cut;
+    this.#reporter = reporter;
   }
 
-  lost(owner: number): number {
-    return this.#lost[owner];
-  }
-
-  /** By how much the count of a bucket, or of any term that is not shown, may fall short; -1 if unknown. */
-  error(owner: number, bucket = this.all.empty): number {
-    const error = this.#errors[owner] - (this.#ruledOut[bucket] ?? 0);
-    return Number.isNaN(error) ? -1 : error;
+  /** The sum of the figures that came with a bucket. */
+  figure(bucket: number): number {
+    return this.#figures[bucket] ?? 0;
   }
 
   show(_owner: number, { bucket }: Candidate, body: JsonObject): Bucket {
     return this.all.show(bucket, body);
   }
 
-  collector({ result, typedName }: Pick<Collector, 'result' | 'typedName'>): Collector<BucketsState[]> {
+  collector(own: Pick<Collector, 'result' | 'typedName'>): Collector<BucketsState[]> {
     const parts = this.#parts;
     return {
-      typedName,
+      ...own,
       grow: (owners) => {
         this.#owners = owners;
         for (const part of parts) part.grow(owners);
@@ -69,40 +78,32 @@ export class CutBuckets {
       state: () => parts.map((part) => part.state()),
       merge: (states, owners) => parts.forEach((part, at) => part.merge(states[at], owners)),
       result: (owner) => {
-        if (this.#lost.length === 0) this.#gather();
-        return result(owner);
+        if (!this.#gathered) this.#gather();
+        return own.result(owner);
       },
     };
   }
 
   #gather(): void {
-    this.#lost = allocate(Float64Array, this.#owners);
-    this.#errors = allocate(Float64Array, this.#owners);
+    const { layout } = this.all;
+    this.#gathered = true;
     // What is cut goes to an owner of its own, which is never shown.
     this.all.grow(this.#owners + 1);
-    for (const part of this.#parts) if (part.layout.size > 0) this.#report(part);
-    this.#context.pass.settle();
-  }
-
-  #report(part: Buckets): void {
-    const { criteria, size } = this.#cut;
-    const { layout } = this.all;
-    const order = new Order(criteria, part, (a, b) => this.#keys.compare(a, b));
-    const picking = { ...this.#cut, order, byCount: isByCount(criteria), extra: [] };
-    const targets = allocate(Int32Array, part.layout.size).fill(layout.bucket(this.#owners, 0));
-    for (let owner = 0; owner < this.#owners; owner++) {
-      checkpoint();
-      const { winners, others } = pick(part, owner, picking);
-      const isWhole = winners.length < size || criteria[0].by === '_key';
-      const error = isWhole ? 0 : picking.byCount ? part.counts[winners[size - 1].bucket] : NaN;
-      this.#lost[owner] += others;
-      this.#errors[owner] += error;
-      for (const { key, bucket } of winners) {
-        targets[bucket] = layout.bucket(owner, key);
-        this.#ruledOut = grown(this.#ruledOut, layout.size);
-        this.#ruledOut[targets[bucket]] += error;
+    for (const [shard, part] of this.#parts.entries()) {
+      if (part.layout.size === 0) continue;
+      const report = this.#reporter(part, shard);
+      const targets = allocate(Int32Array, part.layout.size).fill(layout.bucket(this.#owners, 0));
+      for (let owner = 0; owner < this.#owners; owner++) {
+        checkpoint();
+        const reported = report(owner);
+        for (const winner of reported.winners) {
+          const target = (targets[winner.bucket] = layout.bucket(owner, winner.key));
+          this.#figures = grown(this.#figures, layout.size);
+          this.#figures[target] += reported.figure(winner);
+        }
       }
+      this.all.absorb(part, targets);
     }
-    this.all.absorb(part, targets);
+    this.#context.pass.settle();
   }
 }

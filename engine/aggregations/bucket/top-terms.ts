@@ -1,13 +1,20 @@
 import { z } from 'zod';
 import type { JsonObject } from '../../protocol/json.ts';
 import { flag, integer } from '../../protocol/options.ts';
+import { grown } from '../../threads/budget.ts';
 import type { Keys } from '../../values/keys.ts';
 import { advanced } from '../../values/open.ts';
 import type { AggregationContext, Collector } from '../framework/kind.ts';
-import { criteriaOf, Order, orderingNodes, orderOption, type Candidate } from '../framework/order.ts';
-import { Shards } from '../framework/shards.ts';
+import {
+  criteriaOf,
+  Order,
+  orderingNodes,
+  orderOption,
+  type Candidate,
+  type Criterion,
+} from '../framework/order.ts';
 import { isByCount, pick } from './picking.ts';
-import { CutBuckets } from './shard-cut.ts';
+import { CutBuckets, cutOf, type Cut, type Reporter } from './shard-cut.ts';
 import type { KeyTest } from './term-filter.ts';
 import { everyKey } from './term-keys.ts';
 import { WinnerBuckets } from './winners.ts';
@@ -49,30 +56,52 @@ export interface TopTerms {
   readonly typedName?: string;
 }
 
-/** What each shard reports, where the request asks for a cut that can change the answer. */
-export function shardCut(
-  options: z.output<z.ZodObject<ReturnType<typeof sizeOptions>>>,
-  { segments }: AggregationContext,
-) {
-  const { shard_size: given = -1 } = options;
-  const size = given < 0 ? Infinity : Math.max(given, options.size);
-  const least = Math.min(options.shard_min_doc_count, options.min_doc_count);
-  const shards = size < Infinity || least > 1 ? new Shards(segments) : undefined;
-  return shards && shards.list.length > 1 ? { shards, size, least } : undefined;
+/** What a cluster knows of what its shards left out. */
+class Losses {
+  /** By owner: the documents in buckets that were cut, and the most that one term can have lost; NaN if unknown. */
+  #documents = new Float64Array(0);
+  #errors = new Float64Array(0);
+
+  /** A bucket's figure is the part of its owner's error that it cannot have, since that shard did report it. */
+  reporter(cut: Cut, criteria: readonly Criterion[], { keys, accepts }: TopTerms): Reporter {
+    const byCount = isByCount(criteria);
+    return (buckets) => {
+      const order = new Order(criteria, buckets, (a, b) => keys.compare(a, b));
+      return (owner) => {
+        const { winners, others } = pick(buckets, owner, { ...cut, order, byCount, accepts, extra: [] });
+        const isWhole = winners.length < cut.size || criteria[0].by === '_key';
+        const error = isWhole ? 0 : byCount ? buckets.counts[winners[cut.size - 1].bucket] : NaN;
+        (this.#documents = grown(this.#documents, owner + 1))[owner] += others;
+        (this.#errors = grown(this.#errors, owner + 1))[owner] += error;
+        return { winners, figure: () => error };
+      };
+    };
+  }
+
+  documents(owner: number): number {
+    return this.#documents[owner] ?? 0;
+  }
+
+  /** By how much a count may fall short, or -1. */
+  error(owner: number, ruledOut = 0): number {
+    const error = (this.#errors[owner] ?? 0) - ruledOut;
+    return Number.isNaN(error) ? -1 : error;
+  }
 }
 
 /** The collector of `terms` and `multi_terms`. */
 export function topTermsCollector(
-  { keys, accepts, write, typedName }: TopTerms,
+  terms: TopTerms,
   options: TopTermsOptions,
   context: AggregationContext,
 ): Collector {
+  const { keys, accepts, write, typedName } = terms;
   const { size, min_doc_count: least } = options;
   const criteria = criteriaOf(options.order, { by: '_count', sign: -1 });
-  const asked = shardCut(options, context);
-  const cut = asked && new CutBuckets(context, keys, asked.shards, { ...asked, criteria, accepts });
+  const [cut, losses] = [cutOf(options, context), new Losses()];
+  const reported = cut && new CutBuckets(context, keys, cut.shards, losses.reporter(cut, criteria, terms));
   const buckets =
-    cut ?? new WinnerBuckets(context, keys, size, orderingNodes(criteria, context.node.children));
+    reported ?? new WinnerBuckets(context, keys, size, orderingNodes(criteria, context.node.children));
   const order = new Order(criteria, buckets.all, (a, b) => keys.compare(a, b));
   const byCount = isByCount(criteria);
   let extra: Iterable<number> | undefined;
@@ -86,13 +115,13 @@ export function topTermsCollector(
       const show = (winner: Candidate) => {
         const shown = buckets.show(owner, winner, write(winner.key));
         if (options.show_term_doc_count_error)
-          shown.body.doc_count_error_upper_bound = cut?.error(owner, winner.bucket) ?? 0;
+          shown.body.doc_count_error_upper_bound = losses.error(owner, reported?.figure(winner.bucket));
         return shown;
       };
       return {
         body: {
-          doc_count_error_upper_bound: cut?.error(owner) ?? 0,
-          sum_other_doc_count: others + (cut?.lost(owner) ?? 0),
+          doc_count_error_upper_bound: losses.error(owner),
+          sum_other_doc_count: others + losses.documents(owner),
         },
         buckets: winners.map(show),
       };

@@ -1,5 +1,6 @@
 import { BLOCK } from '../../columns/column.ts';
 import type { Segment } from '../../segment/segment.ts';
+import { charge } from '../../threads/budget.ts';
 import { pinning } from '../../threads/cache.ts';
 import { checkpoint } from '../../threads/cancel.ts';
 import type { Batch } from '../../values/batch.ts';
@@ -59,6 +60,52 @@ export function lateBucket<State>(context: AggregationContext, chooser: Chooser<
     result(owner) {
       settle();
       return buckets.show(owner, {});
+    },
+  };
+}
+
+interface Recorded {
+  /** Its place among the search's segments. */
+  readonly segment: number;
+  readonly docs: Int32Array;
+  readonly owners: Int32Array;
+}
+
+/** Runs a kind whose answer depends on the order of the documents: on one thread, in the order of the index. */
+export function inIndexOrder(
+  { segments, pass }: AggregationContext,
+  collector: Collector,
+): Collector<Recorded[]> {
+  const recorded: Recorded[] = [];
+  const keep = (segment: number, docs: Int32Array, owners: Int32Array) => {
+    charge(docs.byteLength + owners.byteLength);
+    recorded.push({ segment, docs: docs.slice(), owners: owners.slice() });
+  };
+  return {
+    typedName: collector.typedName,
+    grow: (owners) => collector.grow(owners),
+    collect: ({ segment, docs, owners }) => keep(segments.indexOf(segment), docs, owners),
+    state: () => recorded,
+    merge(state, own) {
+      for (const { segment, docs, owners } of state)
+        keep(
+          segment,
+          docs,
+          owners.map((owner) => own[owner]),
+        );
+    },
+    result(owner) {
+      const waiting = recorded.splice(0).sort((a, b) => a.segment - b.segment || a.docs[0] - b.docs[0]);
+      for (const [place, own] of Map.groupBy(waiting, ({ segment }) => segment)) {
+        pinning(() => {
+          for (const { docs, owners } of own) {
+            checkpoint();
+            collector.collect({ segment: segments[place], docs, owners, uniform: false });
+          }
+        });
+      }
+      if (waiting.length > 0) pass.settle();
+      return collector.result(owner);
     },
   };
 }
