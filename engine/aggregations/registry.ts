@@ -1,4 +1,5 @@
 import { adjacencyMatrix } from './bucket/adjacency-matrix.ts';
+import { categorizeText } from './bucket/categorize-text.ts';
 import { composite } from './bucket/composite.ts';
 import { dateHistogram } from './bucket/date-histogram.ts';
 import { dateRange } from './bucket/date-range.ts';
@@ -73,6 +74,7 @@ export const AGGREGATIONS: Registry = {
   sampler,
   diversified_sampler: diversifiedSampler,
   random_sampler: randomSampler,
+  categorize_text: categorizeText,
   frequent_item_sets: frequentItemSets,
 
   // Metrics

@@ -1,13 +1,16 @@
 import { z } from 'zod';
 import { compareTerm, firstWhere, termCount } from '../../columns/dictionary.ts';
+import { MAX_TILE_ZOOM } from '../../protocol/cells.ts';
 import { badRequest } from '../../protocol/errors.ts';
-import { flag, number, type Scalar } from '../../protocol/options.ts';
+import { flag, integer, number, type Scalar } from '../../protocol/options.ts';
+import { boundsOf, boxOptions } from '../../query/kinds/geo.ts';
 import { anyCase } from '../../query/query.ts';
 import { compareValues } from '../../values/interned.ts';
 import type { Keys } from '../../values/keys.ts';
 import {
   advanced,
   ANY_VALUES,
+  fieldOption,
   notationOf,
   NUMERIC,
   openValues,
@@ -17,6 +20,7 @@ import {
 } from '../../values/open.ts';
 import { RankedKeys } from '../../values/ranked.ts';
 import { stepKeys, type Steps } from '../../values/steps.ts';
+import { openTiles } from '../../values/tiles.ts';
 import type { Term, Values } from '../../values/values.ts';
 import type { AggregationContext } from '../framework/kind.ts';
 import { roundingOf, roundingOptions } from './date-histogram.ts';
@@ -43,6 +47,16 @@ export const sourceOption = () =>
         .extend({ interval: number(z.number().positive()).describe('The width of a bucket.') })
         .describe('Steps of equal width along a number.'),
       date_histogram: sharedOptions().extend(roundingOptions()).describe('Steps of time.'),
+      geotile_grid: sharedOptions()
+        .pick({ order: true, missing_bucket: true, missing_order: true })
+        .extend({
+          field: fieldOption(),
+          precision: integer(0, MAX_TILE_ZOOM).default(7).describe('The zoom of the tiles.'),
+          bounds: boxOptions()
+            .optional()
+            .meta({ description: 'Leaves out the tiles outside this box.', ...advanced }),
+        })
+        .describe('Map tiles.'),
     })
     .partial()
     .refine((given) => Object.keys(given).length === 1, 'a source must be of exactly one kind');
@@ -79,14 +93,13 @@ function byValue(keys: Keys<Term>, values: Values, options: ValueOptions, now: n
   };
 }
 
-function byTerm(options: ValueOptions, context: AggregationContext): Splitting {
-  const values = openValues(options, context, ANY_VALUES);
+function byTerm(values: Values, options: ValueOptions, context: AggregationContext): Splitting {
   const keys = values.keys();
   const splitting = byValue(keys, values, options, context.now);
   const [codec, dictionaries] = [values.field?.codec, keys.dictionaries];
   if (codec?.storage !== 'term' || !dictionaries) return splitting;
   const split = termCount(dictionaries[0]);
-  // Addresses sort by their bytes, not by their text.
+  // Addresses and tiles sort by their bytes, not by their text.
   const against = (after: Scalar) => {
     const term = codec.bound(after);
     return (key: number) =>
@@ -111,7 +124,7 @@ function bySteps(values: Values, steps: Steps, options: ValueOptions, now: numbe
 }
 
 function splittingOf(options: SourceOptions, context: AggregationContext): Splitting {
-  const { terms, histogram, date_histogram: dates } = options;
+  const { terms, histogram, date_histogram: dates, geotile_grid: tiles } = options;
   if (histogram)
     return bySteps(
       openValues(histogram, context, NUMERIC),
@@ -121,7 +134,9 @@ function splittingOf(options: SourceOptions, context: AggregationContext): Split
     );
   if (dates)
     return bySteps(openValues(dates, context, ['date', 'number']), roundingOf(dates), dates, context.now);
-  return byTerm(terms!, context);
+  if (terms) return byTerm(openValues(terms, context, ANY_VALUES), terms, context);
+  const { field, precision, bounds } = tiles!;
+  return byTerm(openTiles(field, precision, bounds && boundsOf(bounds), context), {}, context);
 }
 
 export function openSource(options: SourceOptions, context: AggregationContext): Source {

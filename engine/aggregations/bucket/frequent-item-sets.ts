@@ -99,12 +99,12 @@ function writeSet({ items }: ItemSet, parts: readonly Part[]): JsonObject {
 }
 
 /** A first pass counts single items, so that the second can leave the rare ones out of its baskets. */
-function collector(
+function itemSetsCollector(
   given: z.output<ReturnType<typeof options>>,
   context: AggregationContext,
 ): Collector<[BucketsState[], BasketsState]> {
   const { node, pass } = context;
-  if (node.children.some(({ kind }) => kind.collector))
+  if (node.children.some(({ kind }) => !kind.role.endsWith('pipeline')))
     throw badRequest('cannot hold aggregations, since its sets overlap');
   const parts = given.fields.map((own, place) =>
     at([...node.path, 'fields', place], (): Part => {
@@ -182,5 +182,5 @@ export const frequentItemSets = defineAggregation({
   shape: 'term-buckets',
   example: { fields: [{ field: 'service' }, { field: 'method' }, { field: 'status' }], minimum_set_size: 2 },
   options,
-  collector,
+  collector: itemSetsCollector,
 });

@@ -4,6 +4,7 @@ import { lazyLibrary } from '../library.ts';
 import { compilePattern } from '../patterns.ts';
 import { strings, type Factories, type ReadOptions } from './component.ts';
 import { foldCompatibility, foldWidth, isAscii, OTHER_WIDTH } from './folding.ts';
+import { firstLineWith } from './log-lines.ts';
 import type { CharFilter, FilteredText } from './token.ts';
 
 type Edit = readonly [start: number, end: number, replacement: string];
@@ -137,6 +138,8 @@ export const WIDTH_CHAR_FILTER = replacing(OTHER_WIDTH, ([character]) => foldWid
 export const CHAR_FILTERS: Factories<CharFilter> = {
   html_strip: (read) => htmlStrip(read({ escaped_tags: strings().default([]) }).escaped_tags),
   mapping: (read) => mapping(read({ mappings: strings() }).mappings),
+  first_line_with_letters: () => firstLineWith(/\p{L}/u),
+  first_non_blank_line: () => firstLineWith(/\S/),
   pattern_replace(read) {
     const options = read({
       pattern: z.string(),

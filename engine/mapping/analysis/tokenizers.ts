@@ -5,6 +5,7 @@ import { compilePattern } from '../patterns.ts';
 import { unescape } from './char-filters.ts';
 import { strings, type Factories, type Factory } from './component.ts';
 import { lowercase } from './folding.ts';
+import { classicLogTokenizer, logTokenizer } from './log-lines.ts';
 import { DEFAULT_MAX_TOKEN_LENGTH, standardTokenizer, urlEmailTokenizer } from './standard-tokenizer.ts';
 import { codePointOffsets, pushSlice, type Token, type Tokenizer } from './token.ts';
 
@@ -165,6 +166,8 @@ export const TOKENIZERS: Factories<Tokenizer> = {
   standard: (read) => standardTokenizer(read(maxTokenLength()).max_token_length),
   uax_url_email: (read) => urlEmailTokenizer(read(maxTokenLength()).max_token_length),
   whitespace: (read) => whitespaceTokenizer(read(maxTokenLength()).max_token_length),
+  ml_standard: () => logTokenizer,
+  ml_classic: () => classicLogTokenizer,
   letter: () => letterTokenizer(),
   lowercase() {
     const letters = letterTokenizer();

@@ -8,7 +8,7 @@ import {
   encodeLongitude,
 } from '../../mapping/geo/encoding.ts';
 import { normalizeGeoPoint, parseGeoPoint, readGeoPoint, type GeoPoint } from '../../mapping/geo/point.ts';
-import { geohashBounds } from '../../protocol/cells.ts';
+import { geohashBounds, type CellBounds } from '../../protocol/cells.ts';
 import { badRequest } from '../../protocol/errors.ts';
 import type { Json, JsonObject } from '../../protocol/json.ts';
 import { checkLimit } from '../../protocol/limits.ts';
@@ -100,7 +100,7 @@ export const geoDistance = defineQuery({
   },
 });
 
-const boxOptions = () => {
+export const boxOptions = () => {
   const [corner, side] = [anyJson().optional(), number().optional()];
   const corners = { top_left: corner, bottom_right: corner, top_right: corner, bottom_left: corner };
   return z.strictObject({
@@ -135,13 +135,18 @@ function sidesOf(box: Box): Partial<Record<'top' | 'left' | 'bottom' | 'right', 
   return sides;
 }
 
-/** The sides are put on the grid of the stored points, so that a point on an edge is inside. */
-function rectangle(box: Box, readPoint: ReadPoint): Region {
+export function boundsOf(box: Box): CellBounds {
   const { top, left, bottom, right } = sidesOf(box);
   if (top === undefined || left === undefined || bottom === undefined || right === undefined) {
     throw badRequest('a box needs two opposite corners, its four sides, or [wkt]');
   }
   if (top < bottom) throw badRequest(`the top of the box, [${top}], is below its bottom, [${bottom}]`);
+  return { north: top, west: left, south: bottom, east: right };
+}
+
+/** The sides are put on the grid of the stored points, so that a point on an edge is inside. */
+function rectangle(box: Box, readPoint: ReadPoint): Region {
+  const { north: top, west: left, south: bottom, east: right } = boundsOf(box);
   const corners = [readPoint([left, top]), readPoint([right, bottom])];
   const [north, south] = corners.map(({ lat }) => decodeLatitude(encodeLatitude(lat)));
   const [west, east] = corners.map(({ lon }) => decodeLongitude(encodeLongitude(lon)));
