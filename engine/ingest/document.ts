@@ -15,25 +15,10 @@ import {
   VALUE,
 } from '../segment/source-builder.ts';
 import { DocumentTape } from './document-tape.ts';
-import {
-  ALTERED,
-  APART,
-  fieldWriter,
-  plainStrings,
-  type AddValue,
-  type PlainStrings,
-} from './field-writer.ts';
+import { ALTERED, APART, leafOf, type Leaf } from './field-writer.ts';
 import { STRING } from './fields/writer.ts';
 import { ARRAY, kindAt, NULL_TOKEN, OBJECT, slotAfter, SLOTS } from './json/tape.ts';
 import type { SourceText } from './source-text.ts';
-
-/** A field, with the ways to its columns. */
-interface Leaf {
-  readonly field: Field;
-  readonly add: AddValue;
-  readonly strings: PlainStrings | undefined;
-  readonly copyTo: readonly string[] | undefined;
-}
 
 /** One key under one parent, with what has been learnt of it. It has a leaf, a container or, unmapped, neither. */
 interface Place {
@@ -165,15 +150,8 @@ export class DocumentWriter {
   }
 
   #aim(place: Place, target: Field | Container | undefined): Place {
-    if (target && isField(target)) {
-      const [add, strings] = [
-        fieldWriter(target, this.#builder, this.#state),
-        plainStrings(target, this.#builder),
-      ];
-      place.leaf = { field: target, add, strings, copyTo: target.options.copy_to as string[] | undefined };
-    } else {
-      place.container = target;
-    }
+    if (target && isField(target)) place.leaf = leafOf(target, this.#builder, this.#state);
+    else place.container = target;
     return place;
   }
 

@@ -125,12 +125,12 @@ export function fieldWriter(
 }
 
 /** Where a string of up to `longest` bytes can go as it is, since the field does nothing else with it. */
-export interface PlainStrings {
+interface PlainStrings {
   readonly column: TermBuilder;
   readonly longest: number;
 }
 
-export function plainStrings(field: Field, builder: SegmentBuilder): PlainStrings | undefined {
+function plainStrings(field: Field, builder: SegmentBuilder): PlainStrings | undefined {
   const withInner = (outer: Field): Field[] => [outer, ...outer.multiFields.flatMap(withInner)];
   const all = withInner(field);
   if (!isString(field.type) || field.options.copy_to || all.some(({ column }) => column !== field.column))
@@ -138,3 +138,18 @@ export function plainStrings(field: Field, builder: SegmentBuilder): PlainString
   const longest = Math.min(...all.map(({ options }) => Number(options.ignore_above ?? Infinity)));
   return { column: builder.terms(field.column, field.nestedPath), longest };
 }
+
+/** A field, with the ways to its columns. */
+export interface Leaf {
+  readonly field: Field;
+  readonly add: AddValue;
+  readonly strings: PlainStrings | undefined;
+  readonly copyTo: readonly string[] | undefined;
+}
+
+export const leafOf = (field: Field, builder: SegmentBuilder, document: DocumentState): Leaf => ({
+  field,
+  add: fieldWriter(field, builder, document),
+  strings: plainStrings(field, builder),
+  copyTo: field.options.copy_to as string[] | undefined,
+});

@@ -119,9 +119,3 @@ export class DocumentLookup {
       });
   }
 }
-
-/** The live rows of a segment that have one of these ids, ascending. */
-export function rowsWithIds(segment: Segment, ids: Iterable<string>): Int32Array {
-  const lookup = new DocumentLookup([segment]);
-  return Int32Array.from([...new Set(ids)].flatMap((id) => lookup.byId(id)?.row ?? [])).sort();
-}
