@@ -22,6 +22,8 @@ function take(column: Column, row: number, progress: Progress): number {
   return position;
 }
 
+const MOST_REMEMBERED_TERMS = 1024;
+
 /** What `_source` is rebuilt from. */
 export interface SourceColumns extends Pick<Segment, 'stored' | 'storedDictionary'> {
   readonly index: Pick<SegmentIndex, 'mapping'>;
@@ -81,12 +83,19 @@ export class SourceReader {
     if (!column) return () => undefined;
     const { codec } = field;
     const terms = codec.storage === 'term' ? this.#segment.storedDictionary(field.column) : undefined;
+    // Terms repeat, and decoding one costs more than all else here.
+    const texts = new Map<number, string>();
     return (row, progress) => {
       const position = take(column, row, progress);
       if (position < 0) return undefined;
       const code = column.codes[position];
-      if (codec.storage === 'term') return codec.spell(termAt(terms!, code), spelling);
-      return codec.spell([decode(column, code), column.minors?.[position] ?? 0], spelling);
+      if (codec.storage !== 'term')
+        return codec.spell([decode(column, code), column.minors?.[position] ?? 0], spelling);
+      const known = texts.get(code);
+      if (known !== undefined) return known;
+      const value = codec.spell(termAt(terms!, code), spelling);
+      if (typeof value === 'string' && texts.size < MOST_REMEMBERED_TERMS) texts.set(code, value);
+      return value;
     };
   }
 

@@ -18,7 +18,7 @@ const { values: flags } = parseArgs({
 });
 if (!flags.opensearch) throw new Error('Name a server with --opensearch or OPENSEARCH_URL.');
 
-const INDEX = 'bench-push';
+const INDEX = 'clusters-bench';
 const rows = Number(flags.rows);
 const file = await logs.file(rows);
 mkdirSync(FOLDER, { recursive: true });
