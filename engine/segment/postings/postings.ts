@@ -7,7 +7,8 @@ import { analyzeStrings } from './tokens.ts';
 
 export type { Postings };
 
-const indexAnalyzerName = ({ options }: Field) => (options.analyzer as string | undefined) ?? 'default';
+export const indexAnalyzerName = ({ options }: Field) =>
+  (options.analyzer as string | undefined) ?? 'default';
 
 export function postingsOptions({ options }: Field): PostingsOptions {
   return {
