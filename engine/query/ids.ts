@@ -1,8 +1,8 @@
-import { ordinalOf } from '../columns/dictionary.ts';
-import { seqNoOfGeneratedId } from '../segment/identity.ts';
-import { ID, SEQ_NO } from '../segment/names.ts';
+import { firstWhere, ordinalOf } from '../columns/dictionary.ts';
+import { seqNoOfGeneratedId, seqNosOf } from '../segment/identity.ts';
+import { ID } from '../segment/names.ts';
 import type { Segment } from '../segment/segment.ts';
-import { matchCodeList, matchCodes, matchNumberList } from './column-matchers.ts';
+import { matchCodeList, matchCodes } from './column-matchers.ts';
 import { matchAny, matchCounted, matchEvery, NONE, nothing } from './matchers.ts';
 import type { Matcher, Query, QueryContext } from './query.ts';
 import { matchList } from './text/lists.ts';
@@ -19,16 +19,12 @@ function matchGiven(segment: Segment, ids: readonly Uint8Array[]): Matcher {
 
 function matchGenerated(segment: Segment, seqNos: readonly number[]): Matcher {
   if (seqNos.length === 0) return NONE;
-  const [column, given] = [segment.stored(SEQ_NO), segment.stored(ID)];
-  const rows = seqNos
-    .map((seqNo) => seqNo - segment.entry.firstSeqNo)
-    .filter((row) => row >= 0 && row < segment.rows);
-  const numbered = column
-    ? matchNumberList(
-        column,
-        seqNos.map((seqNo) => [seqNo, 0]),
-      )
-    : matchList({ texts: Int32Array.from(rows).sort() });
+  const [seqNoAt, given] = [seqNosOf(segment), segment.stored(ID)];
+  const rows = seqNos.flatMap((seqNo) => {
+    const row = firstWhere(0, segment.rows, (at) => seqNoAt(at) >= seqNo);
+    return row < segment.rows && seqNoAt(row) === seqNo ? row : [];
+  });
+  const numbered = matchList({ texts: Int32Array.from(rows).sort() });
   if (!given) return numbered;
   const unnamed = matchCounted([matchCodes(given, 0, Infinity)], 0, 0);
   return matchEvery([numbered, unnamed]);

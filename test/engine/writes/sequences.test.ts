@@ -75,6 +75,10 @@ test('single writes leave few segments, and generated ids outlive the merges', a
   for (let n = 0; n < 45; n++) ids.push((await must('POST', '/drip/_doc?refresh', { n }))._id);
   expect((await statsOf('drip')).segments.count).toBeLessThan(10);
   expect(await hitsOf('drip')).toEqual(ids.map((id, n) => [id, { n }]));
+  await must('DELETE', `/drip/_doc/${ids[5]}`);
+  await must('POST', '/drip/_forcemerge?max_num_segments=1');
+  const { hits } = await search('drip', { query: { ids: { values: [ids[2], ids[5], ids[40]] } } });
+  expect(hits.hits.map((hit) => hit._source.n)).toEqual([2, 40]);
 });
 
 test('the space of deleted documents goes back to the disk, unasked', async () => {
