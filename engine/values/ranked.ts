@@ -80,6 +80,10 @@ export class RankedKeys<Value> implements Keys<unknown> {
     this.#base = Number(this.#absent === 0) + (this.#sign < 0 ? keys.width - 1 : 0);
   }
 
+  get descending(): boolean {
+    return this.#ranking.descending ?? false;
+  }
+
   read(batch: Batch): Keyed | undefined {
     if (this.#absent < 0) {
       const isPlain = this.#sign > 0 && !this.#sorted;

@@ -1,9 +1,13 @@
 import { z } from 'zod';
 import { Best } from '../../columns/best.ts';
+import { BLOCK } from '../../columns/column.ts';
 import { at, badRequest } from '../../protocol/errors.ts';
 import { getOwn, type JsonObject } from '../../protocol/json.ts';
 import { checkLimit } from '../../protocol/limits.ts';
 import { integer, isScalar, jsonObject } from '../../protocol/options.ts';
+import { eachMatch } from '../../query/scanning.ts';
+import { checkpoint } from '../../threads/cancel.ts';
+import type { Batch } from '../../values/batch.ts';
 import { TupleKeys } from '../../values/tuples.ts';
 import { Buckets } from '../framework/buckets.ts';
 import { defineAggregation, type AggregationContext } from '../framework/kind.ts';
@@ -15,7 +19,7 @@ const PARENTS = ['filter', 'nested', 'reverse_nested', 'random_sampler'];
 
 /** Up to this many pages' worth of combinations, counting them all is quicker than hashing those of one page. */
 const FEW_PAGES = 16;
-const ALWAYS_FEW = 256;
+const ALWAYS_FEW = 4096;
 
 function checkParents({ parent }: AggregationContext): void {
   if (parent && !PARENTS.includes(parent.node.type))
@@ -45,6 +49,32 @@ function startAfter(
     ranks.map((rank, place) => (lacking >= 0 && place > lacking ? 0 : Math.ceil(rank))),
   );
   return (key) => keys.value(key).reduce((order, own, place) => order || comparisons[place](own), 0) > 0;
+}
+
+/**
+ * A key that the page is unlikely to run past, from the last rows of the index. In a file in ascending order,
+ * each row would otherwise enter a descending page, only to be pushed out by the next.
+ */
+function guessEnd(
+  keys: TupleKeys,
+  size: number,
+  isAfter: (key: number) => boolean,
+  { segments, query }: AggregationContext,
+): number | undefined {
+  const found = new Set<number>();
+  const gather = (batch: Batch) => {
+    for (const key of keys.read(batch)?.codes ?? []) if (!found.has(key) && isAfter(key)) found.add(key);
+  };
+  function* backwards(rows: number) {
+    for (let block = Math.ceil(rows / BLOCK) - 1; block >= 0 && found.size < size; block--) {
+      checkpoint();
+      yield block * BLOCK;
+    }
+  }
+  for (const segment of segments.toReversed()) {
+    if (found.size < size) eachMatch([segment], [query], gather, { starts: backwards(segment.rows) });
+  }
+  return [...found].sort((a, b) => keys.compare(a, b)).at(size - 1);
 }
 
 export const composite = defineAggregation({
@@ -92,6 +122,11 @@ export const composite = defineAggregation({
     const waits = !end && keys.digits > 0 && node.children.some(isCostly);
     if (end?.length) keys.bound('high', end);
     const isFew = keys.width <= Math.max(ALWAYS_FEW, FEW_PAGES * size);
+    const [{ keys: leading }] = sources.values();
+    const isScripted = sources.values().some((source) => source.keys.width === Infinity);
+    const guesses = leading.descending && !(end || isFew || isScripted || context.parent);
+    const guess = guesses ? guessEnd(keys, size, isAfter, context) : undefined;
+    if (guess !== undefined) keys.bound('high', keys.value(guess));
     const hashed = { width: Infinity, numbering: () => keys.numbering(), adopt: keys.adopt.bind(keys) };
     const buckets = new Buckets(context, isFew ? keys : hashed, waits ? [] : node.children);
     const { layout } = buckets;
@@ -119,12 +154,14 @@ export const composite = defineAggregation({
         buckets.collect(keys.read(batch));
         if (isFew || offered === layout.size) return;
         fillPage();
-        if (page.last !== undefined && !end) keys.bound('high', keys.value(page.last));
+        if (page.last !== undefined && !end?.length) keys.bound('high', keys.value(page.last));
       },
       result(owner) {
         fillPage();
         const shown = page.sorted().filter((key) => buckets.counts[buckets.find(owner, key)] > 0);
-        if (waits) pass.revisit(node, page.last === undefined ? [] : keys.value(page.last));
+        // An alias's filter or `min_score` can leave a page short of a guess, which must then be dropped.
+        if (waits || (guess !== undefined && page.last === undefined))
+          pass.revisit(node, page.last === undefined ? [] : keys.value(page.last));
         pass.countBuckets(shown.length);
         return {
           body: { after_key: shown.length > 0 ? write(shown.at(-1)!) : undefined },

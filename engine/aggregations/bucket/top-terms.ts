@@ -68,7 +68,11 @@ class Losses {
     return (buckets) => {
       const order = new Order(criteria, buckets, (a, b) => keys.compare(a, b));
       return (owner) => {
-        const { winners, others } = pick(buckets, owner, { ...cut, order, byCount, accepts, extra: [] });
+        const picking = { ...cut, order, byCount, accepts, extra: [] };
+        const { winners } = pick(buckets, owner, picking);
+        // Unlike the final answer, a shard counts the terms that are too rare among its others.
+        const all = pick(buckets, owner, { ...picking, size: 0, least: 1 }).others;
+        const others = winners.reduce((left, { bucket }) => left - buckets.counts[bucket], all);
         const isWhole = winners.length < cut.size || criteria[0].by === '_key';
         const error = isWhole ? 0 : byCount ? buckets.counts[winners[cut.size - 1].bucket] : NaN;
         (this.#documents = grown(this.#documents, owner + 1))[owner] += others;

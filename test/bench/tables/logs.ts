@@ -125,6 +125,32 @@ export const logs: Table = {
       ),
       sql: `SELECT epoch_ms(date_trunc('day', ts)), count(*), count(DISTINCT client_ip) FROM logs WHERE bytes >= ${r} GROUP BY 1`,
     }),
+    'terms by pattern': (r) => ({
+      aggs: by('terms', { field: 'path', size: 10 + r, include: '.*/1[0-9]*7' }),
+      sql: top('path', 10 + r, `logs WHERE regexp_full_match(path, '.*/1[0-9]*7')`),
+    }),
+    'multi terms': (r) => ({
+      aggs: by('multi_terms', { terms: [{ field: 'host' }, { field: 'path' }], size: 10 + r }),
+      sql: `SELECT host, path, count(*) FROM logs GROUP BY 1, 2 ORDER BY 3 DESC, 1, 2 LIMIT ${10 + r}`,
+    }),
+    'rare terms': (r) => ({
+      query: between('bytes', { gte: r }),
+      aggs: by('rare_terms', { field: 'client_ip' }),
+      sql: `SELECT client_ip, count(*) FROM logs WHERE bytes >= ${r} GROUP BY 1 HAVING count(*) = 1`,
+    }),
+    'composite page > avg': (r) => ({
+      aggs: by(
+        'composite',
+        {
+          sources: ['host', 'path'].map((field) => ({ [field]: { terms: { field } } })),
+          size: 500 + r,
+          after: { host: 'web-5', path: '/' },
+        },
+        metric('avg', 'latency_ms'),
+      ),
+      sql: `SELECT host, path, count(*), avg(latency_ms) FROM logs WHERE host >= 'web-5'
+        GROUP BY 1, 2 ORDER BY 1, 2 LIMIT ${500 + r}`,
+    }),
     'text match, terms': (r) => ({
       query: { match_phrase: { message: 'connection reset' } },
       aggs: terms('host', 10 + r),
