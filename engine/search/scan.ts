@@ -125,7 +125,7 @@ export class Scan {
   run(): void {
     const cursors = createCursors(this.segments.length);
     const rows = this.segments.reduce((sum, segment) => sum + segment.rows, 0);
-    if (rows < WORTH_HELP) return this.collect(cursors);
+    if (rows < WORTH_HELP || this.pass.inOrder) return this.collect(cursors);
     const patience = rows < SURELY_LONG ? PATIENCE_MILLIS : 0;
     const states = withHelpers<ScanState>(
       'scan',

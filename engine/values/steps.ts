@@ -1,10 +1,13 @@
 import { kernel } from '../columns/kernel.ts';
 import { consecutive, Scratch } from '../columns/runs.ts';
+import { checkLimit } from '../protocol/limits.ts';
+import { checkpoint } from '../threads/cancel.ts';
 import { NumberDecoder, type Entries } from './entries.ts';
 import type { Extent } from './extent.ts';
 import { InternedKeys } from './interned.ts';
 import { intervalKeys, keyedBySlot, MOST_SPAN, sharedKey } from './intervals.ts';
 import { keyedAs, keyedBy, type Keyed, type Keys } from './keys.ts';
+import { byPlace } from './measures.ts';
 import type { Values } from './values.ts';
 
 /** Cuts the number line into buckets, each known by its start. */
@@ -106,5 +109,36 @@ function byRounding(values: Values, steps: Steps): Keys<number> {
     const rounded = starts.take(numbers.length);
     for (let at = 0; at < numbers.length; at++) rounded[at] = steps.round(numbers[at]) + 0;
     return { batch: entries, values: rounded, multi: entries.multi };
+  });
+}
+
+/** Keys a range, which is the pair of its ends, by every step that it touches between `min` and `max`. */
+export function spannedKeys(values: Values, steps: Steps, { min = -Infinity, max = Infinity }): Keys<number> {
+  const decoder = new NumberDecoder();
+  return new InternedKeys<number>((batch) => {
+    const entries = values.entries(byPlace(batch));
+    if (!entries) return undefined;
+    const startsOf = Array.from(batch.docs, () => new Set<number>());
+    for (const [at, from] of decoder.decode(entries).entries()) {
+      const to = Math.min(max, entries.minors?.[entries.positions[at]] ?? 0);
+      const starts = startsOf[entries.owners[at]];
+      for (
+        let start = steps.round(Math.max(min, from)), count = 1;
+        !(start > to);
+        start = steps.next(start)
+      ) {
+        checkLimit('buckets', count++);
+        starts.add(start + 0);
+      }
+      checkpoint();
+    }
+    const places = startsOf.flatMap((starts, place) => Array.from(starts, () => place));
+    const [docs, owners] = [batch.docs, batch.owners].map((list) =>
+      Int32Array.from(places, (place) => list[place]),
+    );
+    const listed = startsOf.flatMap((starts) => [...starts]);
+    return places.length > 0
+      ? { batch: { ...batch, docs, owners }, values: listed, multi: false }
+      : undefined;
   });
 }

@@ -9,7 +9,7 @@ import { defineAggregation } from '../framework/kind.ts';
 import { printerOf } from '../metric/numbers.ts';
 import { checkBounds, steppedCollector, steppedOptions } from './stepped.ts';
 
-const DATES = ['date', 'number'] as const;
+const DATES = ['date', 'number', 'range'] as const;
 
 /** The options that say how time is cut. */
 export const roundingOptions = () => ({
@@ -60,7 +60,15 @@ export const dateHistogram = defineAggregation({
     });
     checkBounds(extended, hard);
     const allows = (start: number) => !(start < hard.min! || start >= hard.max!);
-    const stepped = { values, steps, extended, allows, print: printerOf(values, options), label: String };
+    const stepped = {
+      values,
+      steps,
+      extended,
+      hard,
+      allows,
+      print: printerOf(values, options),
+      label: String,
+    };
     return steppedCollector(stepped, options, context);
   },
 });

@@ -7,6 +7,8 @@ import { defineAggregation } from '../framework/kind.ts';
 import { printerOf } from '../metric/numbers.ts';
 import { checkBounds, steppedCollector, steppedOptions } from './stepped.ts';
 
+const STEPPABLE = [...NUMERIC, 'range'] as const;
+
 /** A value's step is `floor((value - offset) / interval)` in floating point, as in Elasticsearch. */
 export function numberSteps(interval: number, offset: number): Steps {
   const round = (value: number) => Math.floor((value - offset) / interval) * interval + offset;
@@ -24,7 +26,7 @@ export const histogram = defineAggregation({
   summary: 'Buckets of equal width along a number.',
   role: 'bucket',
   shape: 'number-buckets',
-  fields: NUMERIC,
+  fields: STEPPABLE,
   example: { field: 'latency_ms', interval: 100 },
   options: () =>
     steppedOptions(number()).extend({
@@ -34,7 +36,7 @@ export const histogram = defineAggregation({
         .meta({ description: 'Shifts every boundary.', ...advanced }),
     }),
   collector(options, context) {
-    const values = openValues(options, context, NUMERIC);
+    const values = openValues(options, context, STEPPABLE);
     const steps = numberSteps(options.interval, options.offset);
     const [extended, hard] = [options.extended_bounds, options.hard_bounds].map((bounds) => ({
       min: bounds?.min ?? undefined,
@@ -48,6 +50,7 @@ export const histogram = defineAggregation({
       values,
       steps,
       extended: rounded,
+      hard,
       allows,
       print: printerOf(values, options),
       label: javaDouble,

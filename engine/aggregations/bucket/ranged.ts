@@ -2,10 +2,8 @@ import { z } from 'zod';
 import { firstWhere } from '../../columns/dictionary.ts';
 import type { JsonObject } from '../../protocol/json.ts';
 import { flag, scalar } from '../../protocol/options.ts';
-import type { Batch } from '../../values/batch.ts';
-import type { Entries } from '../../values/entries.ts';
-import type { Extent } from '../../values/extent.ts';
 import { intervalKeys } from '../../values/intervals.ts';
+import type { Measures } from '../../values/measures.ts';
 import { advanced } from '../../values/open.ts';
 import { Buckets } from '../framework/buckets.ts';
 import type { AggregationContext, Collector } from '../framework/kind.ts';
@@ -27,12 +25,6 @@ export interface Range {
   readonly to: number;
   readonly key: string;
   readonly body: JsonObject;
-}
-
-/** Numbers to sort into ranges. */
-export interface Measures {
-  readonly extent: Extent | undefined;
-  entries(batch: Batch): Entries | undefined;
 }
 
 const ascending = (a: number, b: number) => (a < b ? -1 : Number(a > b));

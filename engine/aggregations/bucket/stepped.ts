@@ -3,7 +3,7 @@ import type { Json, JsonObject } from '../../protocol/json.ts';
 import { badRequest } from '../../protocol/errors.ts';
 import { flag, integer } from '../../protocol/options.ts';
 import { advanced, valueOptions } from '../../values/open.ts';
-import { stepKeys, type Steps } from '../../values/steps.ts';
+import { spannedKeys, stepKeys, type Steps } from '../../values/steps.ts';
 import type { Values } from '../../values/values.ts';
 import { Buckets } from '../framework/buckets.ts';
 import type { AggregationContext, Collector } from '../framework/kind.ts';
@@ -34,6 +34,7 @@ export interface Stepped {
   readonly steps: Steps;
   /** The starts of the first and the last bucket that must be shown. */
   readonly extended: Bounds;
+  readonly hard: Bounds;
   /** Whether the bucket with this start is within the hard bounds. */
   readonly allows: (start: number) => boolean;
   readonly print: Printer;
@@ -58,12 +59,17 @@ interface Step {
 
 /** The collector of both histograms. */
 export function steppedCollector(
-  { values, steps, extended, allows, print, label }: Stepped,
+  { values, steps, extended, hard, allows, print, label }: Stepped,
   options: Pick<z.output<ReturnType<typeof steppedOptions>>, 'min_doc_count' | 'order' | 'keyed'>,
   context: AggregationContext,
 ): Collector {
-  const keys = stepKeys(values, steps);
-  const buckets = new Buckets(context, keys);
+  const keys = values.family === 'range' ? spannedKeys(values, steps, hard) : stepKeys(values, steps);
+  const stepOf = (bucket: number) => {
+    const documents = buckets.counts[bucket];
+    const start = documents > 0 ? keys.value(buckets.layout.keyOf(bucket)) : 0;
+    return { documents, length: steps.next(start) - start };
+  };
+  const buckets: Buckets = new Buckets({ ...context, stepOf }, keys);
   const order = new Order(criteriaOf(options.order, { by: '_key', sign: 1 }), buckets, (a, b) => a - b);
 
   function filled(owner: number): Step[] {

@@ -55,6 +55,8 @@ export interface Surroundings extends HitsContext {
   readonly owners: number;
   /** How many documents an owner was given, where the parent counts just that. */
   readonly documentsOf: ((owner: number) => number) | undefined;
+  /** Directly under a histogram: an owner's `doc_count`, and how long its step is if that is not 0. */
+  readonly stepOf?: (owner: number) => { readonly documents: number; readonly length: number };
   /** The bucket aggregation above it. */
   readonly parent: AggregationContext | undefined;
 }

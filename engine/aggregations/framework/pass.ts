@@ -16,6 +16,8 @@ export class Pass {
   readonly #unfinished = new Set<string>();
   readonly #postponed: { depth: number; work: () => void }[] = [];
   #buckets = 0;
+  /** Set by a collector whose answer depends on the order of the documents. One thread then takes them all. */
+  inOrder = false;
 
   constructor(memos: Memos = new Map()) {
     this.#memos = memos;

@@ -1,6 +1,9 @@
-import { ANY_VALUES, openValues, valueOptions } from '../../values/open.ts';
+import { z } from 'zod';
+import { integer } from '../../protocol/options.ts';
+import { advanced, ANY_VALUES, openValues, valueOptions } from '../../values/open.ts';
 import { defineAggregation, type Collector } from '../framework/kind.ts';
 import { distinctKeys } from './distinct.ts';
+import { HyperLogLogs } from './hyperloglog.ts';
 import { singleValue } from './numbers.ts';
 
 const COUNTABLE = [...ANY_VALUES, 'geo', 'range'] as const;
@@ -17,9 +20,26 @@ export const cardinality = defineAggregation({
   fields: COUNTABLE,
   costly: true,
   example: { field: 'client_ip' },
-  options: valueOptions,
+  options: () =>
+    valueOptions().extend({
+      precision_threshold: integer()
+        .optional()
+        .meta({ description: 'Estimates past this many, as a cluster does.', ...advanced }),
+      execution_hint: z
+        .string()
+        .optional()
+        .meta({ description: 'Has no effect.', ...advanced }),
+    }),
   collector(options, context): CardinalityCollector {
-    const distinct = distinctKeys(openValues(options, context, COUNTABLE).keys(), context);
+    const keys = openValues(options, context, COUNTABLE).keys();
+    if (options.precision_threshold !== undefined) {
+      const sketches = new HyperLogLogs(keys, options.precision_threshold);
+      return {
+        ...singleValue(sketches, (owner) => sketches.count(owner)),
+        runningCount: () => sketches.runningCount(),
+      };
+    }
+    const distinct = distinctKeys(keys, context);
     const runningCount = () => {
       const seen = new Set<number>();
       return (owner: number) => {

@@ -1,4 +1,3 @@
-import { consecutive } from '../../columns/runs.ts';
 import { grown } from '../../threads/budget.ts';
 import type { Batch } from '../../values/batch.ts';
 import { NumberDecoder } from '../../values/entries.ts';
@@ -10,17 +9,9 @@ import type { AggregationContext } from '../framework/kind.ts';
 import { DenseLayout } from '../framework/layouts.ts';
 import { OwnedValues, type Chunk } from '../framework/owned-values.ts';
 import type { Accumulator } from './numbers.ts';
-import { selectRanks } from './select-ranks.ts';
+import type { Sample } from './sample.ts';
 
-/** Every one of an owner's numbers. Without `counts`, each stands once and they are in no order. */
-export interface Sample {
-  readonly size: number;
-  readonly values: Float64Array;
-  /** How often each of `values` occurs, perhaps never. Those are then ascending. */
-  readonly counts?: Int32Array;
-}
-
-/** Keeps what exact percentiles and their relatives need. */
+/** Keeps what percentiles and their relatives need. */
 export interface Distribution extends Accumulator {
   sample(owner: number): Sample;
 }
@@ -28,53 +19,11 @@ export interface Distribution extends Accumulator {
 /** A count takes a third of the room of a listed value and its owner, and is far quicker to merge and read. */
 const MOST_COUNTS_PER_VALUE = 2;
 
-export function distributionOf(values: Values, { owners }: AggregationContext): Distribution {
+export function exactDistribution(values: Values, { owners }: AggregationContext): Distribution {
   const { grid, values: count = 0 } = values.extent ?? {};
   return grid && owners * grid.points <= MOST_COUNTS_PER_VALUE * count
     ? new Counted(values, grid)
     : new Listed(values);
-}
-
-/** Several samples of one distribution as one. There is at least one. */
-export function pooled(samples: readonly Sample[]): Sample {
-  const [first] = samples;
-  if (samples.length === 1) return first;
-  const size = samples.reduce((sum, sample) => sum + sample.size, 0);
-  if (first.counts) {
-    const counts = new Int32Array(first.counts.length);
-    for (const sample of samples) addInto(counts, sample.counts!, consecutive(0, counts.length));
-    return { size, values: first.values, counts };
-  }
-  const values = new Float64Array(size);
-  let filled = 0;
-  for (const sample of samples) values.set(sample.values, (filled += sample.size) - sample.size);
-  return { size, values };
-}
-
-/** The values at fractions from 0 to 1 of the way through the sorted sample, interpolated linearly. */
-export function quantiles(sample: Sample, fractions: readonly number[]): number[] {
-  if (sample.size === 0) return fractions.map(() => NaN);
-  const places = fractions.map((fraction) => fraction * (sample.size - 1));
-  const ranks = [...new Set(places.flatMap((place) => [Math.floor(place), Math.ceil(place)]))].sort(
-    (a, b) => a - b,
-  );
-  const found = sample.counts
-    ? walkRanks(sample.values, sample.counts, ranks)
-    : selectRanks(sample.values, ranks);
-  const valueAt = new Map(ranks.map((rank, at) => [rank, found[at]]));
-  return places.map((place) => {
-    const [below, above] = [valueAt.get(Math.floor(place))!, valueAt.get(Math.ceil(place))!];
-    return below === above ? below : below + (above - below) * (place - Math.floor(place));
-  });
-}
-
-function walkRanks(values: Float64Array, counts: Int32Array, ranks: readonly number[]): number[] {
-  const found: number[] = [];
-  for (let at = 0, passed = 0; found.length < ranks.length; at++) {
-    passed += counts[at];
-    while (found.length < ranks.length && ranks[found.length] < passed) found.push(values[at]);
-  }
-  return found;
 }
 
 /** How often each point of a grid occurs. */
@@ -117,7 +66,7 @@ class Counted implements Distribution {
     const counts = this.#counts.subarray(owner * points, (owner + 1) * points);
     let size = 0;
     for (let at = 0; at < points; at++) size += counts[at];
-    return { size, values: this.#points, counts };
+    return { method: 'exact', size, values: this.#points, counts };
   }
 }
 
@@ -149,6 +98,6 @@ class Listed implements Distribution {
 
   sample(owner: number): Sample {
     const values = this.#lists.of(owner);
-    return { size: values.length, values };
+    return { method: 'exact', size: values.length, values };
   }
 }

@@ -35,6 +35,16 @@ export function metric<State>(
   };
 }
 
+/** Several accumulators that are driven as one. */
+export function together(...parts: readonly Accumulator[]): Accumulator<unknown[]> {
+  return {
+    grow: (owners) => parts.forEach((part) => part.grow(owners)),
+    collect: (batch) => parts.forEach((part) => part.collect(batch)),
+    state: () => parts.map((part) => part.state()),
+    merge: (states, owners) => parts.forEach((part, at) => part.merge(states[at], owners)),
+  };
+}
+
 /** Serves `Collector.value` from a metric's named numbers. */
 export const readingsByName =
   (readings: Readonly<Record<string, Reading>>) =>
@@ -54,4 +64,14 @@ export function singleValue<State>(
     value: readingsByName({ value: read }),
     result: (owner) => ({ body: writeNumber({}, 'value', read(owner), print) }),
   });
+}
+
+/** Serves `Collector.value` from a metric that works out all its numbers at once. */
+export function readingsOf<Name extends string>(
+  names: readonly Name[],
+  read: (owner: number) => Record<Name, number>,
+) {
+  return readingsByName(
+    Object.fromEntries(names.map((name) => [name, (owner: number) => read(owner)[name]])),
+  );
 }

@@ -6,8 +6,9 @@ import { flag, number } from '../../protocol/options.ts';
 import { advanced, NUMERIC, openValues, valueOptions } from '../../values/open.ts';
 import type { Result } from '../framework/answer.ts';
 import { defineAggregation, type Collector } from '../framework/kind.ts';
-import { distributionOf, pooled, quantiles } from './distribution.ts';
 import { metric, printerOf, writeNumber, type Printer } from './numbers.ts';
+import { pooled, quantiles } from './sample.ts';
+import { distributionOf, sketchOptions } from './sketches.ts';
 
 export interface PercentilesCollector extends Collector {
   /** The result for the values of several owners together. */
@@ -52,10 +53,11 @@ export const percentiles = defineAggregation({
   fields: NUMERIC,
   costly: true,
   example: { field: 'latency_ms', percents: [50, 95, 99] },
-  options: () => valueOptions().extend({ percents: percentsOption(), keyed: keyedOption() }),
+  options: () =>
+    valueOptions().extend({ percents: percentsOption(), keyed: keyedOption(), ...sketchOptions() }),
   collector(options, context): PercentilesCollector {
     const values = openValues(options, context, NUMERIC);
-    const distribution = distributionOf(values, context);
+    const distribution = distributionOf(values, options, context);
     const percents = options.percents.toSorted((a, b) => a - b);
     const print = printerOf(values, options);
     const read = (owners: readonly number[], wanted: readonly number[]) =>
@@ -66,7 +68,7 @@ export const percentiles = defineAggregation({
     const resultOver = (owners: readonly number[]) =>
       percentileResult(percents, read(owners, percents), options.keyed, print);
     const collector = metric(distribution, {
-      typedName: 'tdigest_percentiles',
+      typedName: `${options.hdr ? 'hdr' : 'tdigest'}_percentiles`,
       value(name) {
         const percent = name === undefined && percents.length === 1 ? percents[0] : Number(name);
         if (!(percent >= 0 && percent <= 100))

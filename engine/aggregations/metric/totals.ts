@@ -3,7 +3,7 @@ import { kernel } from '../../columns/kernel.ts';
 import { consecutive, isConsecutive } from '../../columns/runs.ts';
 import { grown } from '../../threads/budget.ts';
 import type { Batch } from '../../values/batch.ts';
-import type { Values } from '../../values/values.ts';
+import type { Measures } from '../../values/measures.ts';
 import { addInto, countCells } from '../framework/counting.ts';
 import type { AggregationContext } from '../framework/kind.ts';
 import type { Accumulator } from './numbers.ts';
@@ -70,13 +70,17 @@ const accumulate = kernel(
  * Integers and short decimals add up as scaled integers, which is exact. Other sums are compensated.
  */
 export class Totals implements Accumulator<Arrays> {
-  readonly #values: Values;
+  readonly #values: Measures;
   readonly #arrays: Arrays;
   /** What an exact total is divided by in the end; undefined when totals are not exact. */
   readonly #scale: number | undefined;
   readonly count: (owner: number) => number;
 
-  constructor(values: Values, { documentsOf }: AggregationContext, wanted: readonly Total[]) {
+  constructor(
+    values: Measures,
+    { documentsOf }: Pick<AggregationContext, 'documentsOf'>,
+    wanted: readonly Total[],
+  ) {
     const { extent } = values;
     const largest = extent?.grid
       ? Math.max(-extent.min, extent.max) * extent.grid.scale * extent.values

@@ -1,6 +1,5 @@
-import { z } from 'zod';
-import { number } from '../../protocol/options.ts';
 import { defineAggregation } from '../framework/kind.ts';
+import { sigmaOption } from '../metric/extended-stats.ts';
 import { EXTENDED_STATS, extendedBody, extendedNumbers } from '../metric/stats-body.ts';
 import { overBuckets, seriesOptions, summarize, sumOf, valuesOf } from './series.ts';
 
@@ -10,12 +9,7 @@ export const extendedStatsBucket = defineAggregation({
   shape: 'stats',
   values: EXTENDED_STATS,
   example: { buckets_path: 'by_day>bytes' },
-  options: () =>
-    seriesOptions().extend({
-      sigma: number(z.number().min(0))
-        .default(2)
-        .describe('How many standard deviations the bounds lie from the mean.'),
-    }),
+  options: () => seriesOptions().extend({ sigma: sigmaOption() }),
   pipeline: (options, context) =>
     overBuckets(options, context, (points, print) => {
       const values = valuesOf(points);
