@@ -58,7 +58,7 @@ export function perDocument(
     if (numbers?.length === batch.docs.length && !entries!.multi) return numbers;
     const out = scratch.take(batch.docs.length).fill(NaN);
     for (let from = 0, to = 1; numbers && from < numbers.length; from = to++) {
-      const { owners } = entries!;
+      const { owners } = entries;
       while (to < numbers.length && owners[to] === owners[from]) to++;
       out[owners[from]] = to - from === 1 ? numbers[from] : reduce(numbers.subarray(from, to));
     }
