@@ -11,6 +11,7 @@ import { rootBatch } from '../values/batch.ts';
 import type { HitsContext } from './context.ts';
 import type { Criterion } from './criterion.ts';
 import { fieldsReader, valuesGetter } from './fields.ts';
+import { highlighter } from './highlight/highlighter.ts';
 import { innerHitOptions, innerRows, type InnerSearch } from './inner-hits.ts';
 import { locateRow, showSteps, sourceAt } from './nested-identity.ts';
 import type { HitOptions } from './options.ts';
@@ -29,6 +30,7 @@ export class HitList {
   /** Whether hits show their `sort` values, as they do unless the order is the default. */
   readonly #sorted: boolean;
   readonly #source: SourceFilter | undefined;
+  readonly #highlightIn: ReturnType<typeof highlighter>;
   readonly #fieldsIn: ReturnType<typeof fieldsReader>;
 
   constructor(options: HitOptions, path: RequestPath, context: HitsContext) {
@@ -42,6 +44,7 @@ export class HitList {
     this.#options = options;
     this.#context = context;
     this.#source = (options._source ?? (wantsSource && { includes: [], excludes: [] })) || undefined;
+    this.#highlightIn = highlighter(options.highlight, path, context);
     this.#fieldsIn = fieldsReader(options, path, context.nestedPath);
   }
 
@@ -77,6 +80,7 @@ export class HitList {
     const { named, innerHits } = findings(segment.index);
     const matchers = [...named].map(([name, query]) => [name, query(segment)] as const);
     const sources = this.#source && new SourceReader(segment);
+    const highlightOf = this.#highlightIn(segment);
     const fieldsOf = this.#fieldsIn(segment);
     const ignoredOf = malformedGetter(segment);
     const bare = stored?.includes('_none_');
@@ -102,6 +106,7 @@ export class HitList {
         _ignored: bare || steps.length > 0 ? undefined : unlessEmpty(ignoredOf(document)),
         _source: source && filterSource(sourceAt(source, steps), this.#source!, nestedPath),
         fields: fieldsOf(doc.row, score ?? 0),
+        highlight: highlightOf(doc.row),
         sort: this.#sorted ? doc.values.map((value, at) => this.criteria[at].show(value)) : undefined,
         matched_queries: unlessEmpty(matched.map(([name]) => name)),
         inner_hits: innerHits.length > 0 ? inner : undefined,

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { flag, integer, jsonObject, oneOrMany } from '../protocol/options.ts';
 import { scriptOption } from '../script/compile.ts';
 import { advanced } from '../values/open.ts';
+import { highlightOption } from './highlight/options.ts';
 import { sourceOption } from './source-filter.ts';
 
 const fieldRequests = () =>
@@ -43,6 +44,7 @@ export const hitOptions = (size: number) =>
       .record(z.string(), z.strictObject({ script: scriptOption(), ignore_failure: flag().default(false) }))
       .optional()
       .meta({ description: 'Values that scripts work out, by name.', ...advanced }),
+    highlight: highlightOption(),
     track_scores: flag()
       .default(false)
       .meta({ description: 'Scores hits even when sorting by a field.', ...advanced }),
