@@ -23,6 +23,7 @@ export const searchOptions = z.strictObject({
     .union([flag(), integer(-1)])
     .default(true)
     .describe('How far to count the hits.'),
+  suggest: jsonObject().optional().describe('Spellings and completions, by name.'),
   runtime_mappings: jsonObject().optional().describe('Fields that scripts work out, by name.'),
   profile: flag()
     .optional()
@@ -34,6 +35,8 @@ export type SearchRequest = ReturnType<typeof parseSearch>;
 
 /** Checks a request that is in today's syntax. Its queries are checked when they are compiled. */
 export function parseSearch(body: JsonObject) {
-  const options = parseOptions(searchOptions, body);
+  // A request that asks only for suggestions finds no documents.
+  const onlySuggests = body.suggest && !(body.query ?? body.aggs ?? body.aggregations);
+  const options = parseOptions(searchOptions, onlySuggests ? { ...body, query: { match_none: {} } } : body);
   return { ...options, nodes: parseAggregations(body, AGGREGATIONS) };
 }

@@ -68,6 +68,7 @@ function aliasFilter(indices: readonly IndexReader[], now: number): Query {
 export class Scan {
   readonly indices: readonly IndexReader[];
   readonly segments: readonly Segment[];
+  readonly context: HitsContext;
   readonly pass: Pass;
   readonly hits: SearchHits | undefined;
   readonly #plan: ScanPlan;
@@ -96,6 +97,7 @@ export class Scan {
       scoresEvenly: (segment) => scoresEvenly(query(segment)),
       findings: (index) => compiled.findings(index),
     };
+    this.context = context;
     this.indices = indices;
     this.segments = segments;
     this.pass = new Pass(plan.memos);

@@ -1,6 +1,7 @@
 import { renderAnswers, type Answers } from '../aggregations/framework/answer.ts';
 import type { AggregationNode } from '../aggregations/framework/kind.ts';
 import { planPipelines } from '../aggregations/framework/pipelines.ts';
+import { suggestions } from '../hits/suggest/suggest.ts';
 import { parseDuration } from '../mapping/dates/duration.ts';
 import { at } from '../protocol/errors.ts';
 import type { JsonObject } from '../protocol/json.ts';
@@ -63,7 +64,8 @@ export function search(
   const profile = request.profile
     ? showProfile(request.query, { query, aggregations: aggregationTimes, fetch })
     : undefined;
-  return { took: Date.now() - started, timed_out: false, _shards, hits, aggregations, profile };
+  const suggest = request.suggest && suggestions(request.suggest, request, scan.context, options.typedKeys);
+  return { took: Date.now() - started, timed_out: false, _shards, hits, aggregations, suggest, profile };
 }
 
 /** Scans until none of the nodes asks for another pass. Returns the first scan, which alone has the hits. */

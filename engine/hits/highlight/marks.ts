@@ -15,7 +15,8 @@ function tokensOf({ words, slop }: Sought, tokens: readonly Token[]): Token[] {
     const phrase = [first];
     const shifts = [0];
     for (const [at, candidates] of others.entries()) {
-      const shiftOf = ({ position }: Token) => position - first.position - (words[at + 1].offset - words[0].offset);
+      const shiftOf = ({ position }: Token) =>
+        position - first.position - (words[at + 1].offset - words[0].offset);
       const near = candidates.filter((token) => Math.abs(shiftOf(token)) <= slop && !phrase.includes(token));
       if (near.length === 0) return [];
       const nearest = near.reduce((a, b) => (Math.abs(shiftOf(b)) < Math.abs(shiftOf(a)) ? b : a));
@@ -26,7 +27,8 @@ function tokensOf({ words, slop }: Sought, tokens: readonly Token[]): Token[] {
   });
 }
 
-export const findTokens = (sought: readonly Sought[], tokens: readonly Token[]) => sought.flatMap((one) => tokensOf(one, tokens));
+export const findTokens = (sought: readonly Sought[], tokens: readonly Token[]) =>
+  sought.flatMap((one) => tokensOf(one, tokens));
 
 /** What to mark in one text, in order. Tokens that overlap, as n-grams do, make one mark. */
 export function mergeMarks(found: readonly Token[]): Mark[] {

@@ -26,6 +26,10 @@ export type HighlightSettings = z.output<ReturnType<typeof settings>>;
 
 export const highlightOption = () =>
   settings()
-    .extend({ fields: oneOrMany(z.record(z.string(), settings())).default([]).describe('The fields, by name or pattern.') })
+    .extend({
+      fields: oneOrMany(z.record(z.string(), settings()))
+        .default([])
+        .describe('The fields, by name or pattern.'),
+    })
     .optional()
     .describe('Marks what the query found in each hit.');

@@ -63,7 +63,11 @@ export const openingOf = (text: string, size: number, locale: string): Passage =
 const [SATURATION, LENGTH_WEIGHT, USUAL_LENGTH] = [1.2, 0.75, 87];
 
 /** BM25, with passages for documents: terms that are rare in the text count most, and an early passage a little more. */
-export function scorePassage({ start, end, marks }: Passage, all: readonly Mark[], textLength: number): number {
+export function scorePassage(
+  { start, end, marks }: Passage,
+  all: readonly Mark[],
+  textLength: number,
+): number {
   const norm = SATURATION * (1 - LENGTH_WEIGHT + (LENGTH_WEIGHT * (end - start)) / USUAL_LENGTH);
   let score = 0;
   for (const [term, { length: here }] of Map.groupBy(marks, (mark) => mark.term)) {

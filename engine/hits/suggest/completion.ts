@@ -50,19 +50,36 @@ function analyzed(text: string, field: Field, segment: Segment, analyzer = field
 }
 
 /** What an analysed form must start with, and the test that it must then pass. */
-function wantedForms(text: string, isRegex: boolean, { fuzzy, regex }: Options): { start: string; test(form: string): boolean } {
+function wantedForms(
+  text: string,
+  isRegex: boolean,
+  { fuzzy, regex }: Options,
+): { start: string; test(form: string): boolean } {
   if (isRegex) {
     const pattern = luceneRegexp(`(${text}).*`, regex?.flags);
     return { start: '', test: (form) => pattern.test(form) };
   }
   if (!fuzzy || text.length < fuzzy.min_length) return { start: text, test: () => true };
   const most = editsAllowed(fuzzy.fuzziness ?? 'AUTO', text);
-  const near = fuzzyTerms(text, { most, prefixLength: fuzzy.prefix_length, transpositions: fuzzy.transpositions });
+  const near = fuzzyTerms(text, {
+    most,
+    prefixLength: fuzzy.prefix_length,
+    transpositions: fuzzy.transpositions,
+  });
   const lengths = Array.from({ length: 2 * most + 1 }, (_, at) => text.length - most + at);
-  return { start: Array.from(text).slice(0, fuzzy.prefix_length).join(''), test: (form) => lengths.some((length) => near.has(form.slice(0, length))) };
+  return {
+    start: Array.from(text).slice(0, fuzzy.prefix_length).join(''),
+    test: (form) => lengths.some((length) => near.has(form.slice(0, length))),
+  };
 }
 
-function completionsIn(segment: Segment, place: number, text: string, isRegex: boolean, options: Options): Completion[] {
+function completionsIn(
+  segment: Segment,
+  place: number,
+  text: string,
+  isRegex: boolean,
+  options: Options,
+): Completion[] {
   const field = segment.index.mapping.field(options.field);
   const stored = field && segment.stored(field.column);
   if (!stored) return [];
@@ -72,8 +89,14 @@ function completionsIn(segment: Segment, place: number, text: string, isRegex: b
       return analyzed(input, field, segment) + SEPARATOR + term;
     }),
   );
-  const { start, test } = wantedForms(isRegex ? text : analyzed(text, field, segment, field.options.search_analyzer), isRegex, options);
-  const [from, to] = [Buffer.from(start), Buffer.from([...Buffer.from(start), 0xff])].map((term) => rankOf(forms, term));
+  const { start, test } = wantedForms(
+    isRegex ? text : analyzed(text, field, segment, field.options.search_analyzer),
+    isRegex,
+    options,
+  );
+  const [from, to] = [Buffer.from(start), Buffer.from([...Buffer.from(start), 0xff])].map((term) =>
+    rankOf(forms, term),
+  );
   const live = segment.live();
   const found: Completion[] = [];
   for (let row = 0; row < forms.rows && from < to; row++) {
@@ -89,14 +112,23 @@ function completionsIn(segment: Segment, place: number, text: string, isRegex: b
   return found;
 }
 
-const heaviestFirst = (a: Completion, b: Completion) => b.weight - a.weight || compareValues(a.text, b.text) || a.segment - b.segment || a.row - b.row;
+const heaviestFirst = (a: Completion, b: Completion) =>
+  b.weight - a.weight || compareValues(a.text, b.text) || a.segment - b.segment || a.row - b.row;
 
 /** The heaviest inputs that start with the text, one for each document. */
-export function completions(text: string, isRegex: boolean, options: Options, segments: readonly Segment[]): Completion[] {
-  const all = segments.flatMap((segment, place) => pinning(() => completionsIn(segment, place, text, isRegex, options)));
+export function completions(
+  text: string,
+  isRegex: boolean,
+  options: Options,
+  segments: readonly Segment[],
+): Completion[] {
+  const all = segments.flatMap((segment, place) =>
+    pinning(() => completionsIn(segment, place, text, isRegex, options)),
+  );
   const chosen: Completion[] = [];
   for (const one of all.sort(heaviestFirst)) {
-    const repeats = ({ text: shown, segment, row }: Completion) => (segment === one.segment && row === one.row) || (options.skip_duplicates && shown === one.text);
+    const repeats = ({ text: shown, segment, row }: Completion) =>
+      (segment === one.segment && row === one.row) || (options.skip_duplicates && shown === one.text);
     if (!chosen.some(repeats) && chosen.push(one) === options.size) break;
   }
   return chosen;

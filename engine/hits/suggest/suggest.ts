@@ -19,7 +19,11 @@ const suggestion = () =>
 
 type Suggestion = z.output<ReturnType<typeof suggestion>>;
 
-function entriesOf({ text, prefix, regex, term, completion }: Suggestion, shown: HitOptions, context: HitsContext): JsonObject[] {
+function entriesOf(
+  { text, prefix, regex, term, completion }: Suggestion,
+  shown: HitOptions,
+  context: HitsContext,
+): JsonObject[] {
   const given = regex ?? prefix ?? text;
   const name = term?.field ?? completion?.field;
   if (name === undefined || (term && completion)) throw badRequest('needs one of [term] and [completion]');
@@ -29,19 +33,41 @@ function entriesOf({ text, prefix, regex, term, completion }: Suggestion, shown:
   if (!mapping || !field) throw badRequest(`[${name}] is not mapped`);
 
   if (term) {
-    const own = field.family === 'text' ? (field.options.search_analyzer ?? field.options.analyzer ?? 'default') : 'keyword';
+    const own =
+      field.family === 'text'
+        ? (field.options.search_analyzer ?? field.options.analyzer ?? 'default')
+        : 'keyword';
     const tokens = mapping.analysis.analyzer(term.analyzer ?? (own as string)).analyze(given);
-    return tokens.map(({ term: word, start, end }) => ({ text: word, offset: start, length: end - start, options: spellings(word, term, context.segments) }));
+    return tokens.map(({ term: word, start, end }) => ({
+      text: word,
+      offset: start,
+      length: end - start,
+      options: spellings(word, term, context.segments),
+    }));
   }
   if (field.type !== 'completion') throw badRequest(`[${name}] is not a completion field`);
   const found = completions(given, regex !== undefined, completion!, context.segments);
   const list = new HitList({ ...shown, from: 0, size: found.length, sort: undefined }, [], context);
-  const { hits } = list.show(found.map(({ segment, row, weight }) => ({ segment, row, values: [[weight, 0]] })));
-  return [{ text: given, offset: 0, length: given.length, options: hits.map((hit, place) => ({ text: found[place].text, ...hit })) }];
+  const { hits } = list.show(
+    found.map(({ segment, row, weight }) => ({ segment, row, values: [[weight, 0]] })),
+  );
+  return [
+    {
+      text: given,
+      offset: 0,
+      length: given.length,
+      options: hits.map((hit, place) => ({ text: found[place].text, ...hit })),
+    },
+  ];
 }
 
 /** The `suggest` of an answer. `shown` says what a completion shows of its document. */
-export function suggest({ text, ...requests }: JsonObject, shown: HitOptions, context: HitsContext, typedKeys = false): JsonObject {
+export function suggestions(
+  { text, ...requests }: JsonObject,
+  shown: HitOptions,
+  context: HitsContext,
+  typedKeys = false,
+): JsonObject {
   const schema = suggestion();
   return Object.fromEntries(
     Object.entries(requests).map(([name, json]) => {

@@ -30,7 +30,11 @@ export const termOptions = () =>
   });
 
 /** In how many documents each of the terms that `find` picks from a vocabulary occurs. */
-function frequencies(segments: readonly Segment[], name: string, find: (vocabulary: Dictionary) => Iterable<number>): Map<string, number> {
+function frequencies(
+  segments: readonly Segment[],
+  name: string,
+  find: (vocabulary: Dictionary) => Iterable<number>,
+): Map<string, number> {
   const found = new Map<string, number>();
   for (const segment of segments) {
     pinning(() => {
@@ -47,17 +51,29 @@ function frequencies(segments: readonly Segment[], name: string, find: (vocabula
 }
 
 /** Likely spellings of one word, from the terms of a field. */
-export function spellings(word: string, options: z.output<ReturnType<typeof termOptions>>, segments: readonly Segment[]): JsonObject[] {
+export function spellings(
+  word: string,
+  options: z.output<ReturnType<typeof termOptions>>,
+  segments: readonly Segment[],
+): JsonObject[] {
   const { field, suggest_mode: mode } = options;
   const documents = segments.reduce((sum, { rows }) => sum + rows, 0);
   const asCount = (limit: number) => (limit < 1 ? limit * documents : limit);
-  const own = frequencies(segments, field, (vocabulary) => [ordinalOf(vocabulary, Buffer.from(word))].filter((ordinal) => ordinal >= 0)).get(word) ?? 0;
+  const own =
+    frequencies(segments, field, (vocabulary) =>
+      [ordinalOf(vocabulary, Buffer.from(word))].filter((ordinal) => ordinal >= 0),
+    ).get(word) ?? 0;
   const isCommon = own > (mode === 'missing' ? 0 : Math.ceil(asCount(options.max_term_freq)));
   if (isCommon || Array.from(word).length < options.min_word_length) return [];
 
-  const near = fuzzyTerms(word, { most: options.max_edits, prefixLength: options.prefix_length, transpositions: true });
+  const near = fuzzyTerms(word, {
+    most: options.max_edits,
+    prefixLength: options.prefix_length,
+    transpositions: true,
+  });
   const least = Math.max(mode === 'popular' ? own + 1 : 0, asCount(options.min_doc_freq));
-  const [first, second] = options.sort === 'score' ? (['score', 'freq'] as const) : (['freq', 'score'] as const);
+  const [first, second] =
+    options.sort === 'score' ? (['score', 'freq'] as const) : (['freq', 'score'] as const);
   return [...frequencies(segments, field, (vocabulary) => near.ordinals(vocabulary))]
     .map(([text, freq]) => ({ text, score: showScore(near.likeness!(text)), freq }))
     .filter(({ text, score, freq }) => text !== word && score >= options.accuracy && freq >= least)

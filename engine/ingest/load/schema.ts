@@ -65,7 +65,7 @@ function formatFor({ patterns, readings }: Findings, preferred: number): string 
 }
 
 function inferredDefinition(findings: Findings, preferred: number): JsonObject {
-  if (!isTyped(findings)) return { type: findings.prose * 2 > findings.probed ? 'text' : 'keyword' };
+  if (!isTyped(findings)) return { type: findings.prose * 3 > findings.probed ? 'text' : 'keyword' };
   const type = typeOfValues(findings.readings, preferred);
   if (type !== 'date') return { type };
   const format = formatFor(findings, preferred);
