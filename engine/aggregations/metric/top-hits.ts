@@ -33,9 +33,12 @@ export const topHits = defineAggregation({
         top.merge(state.docs, owners);
         addInto(totals, state.totals, owners);
       },
-      result: (owner) => ({
-        body: { hits: { total: { value: totals[owner], relation: 'eq' }, ...list.show(top.sorted(owner)) } },
-      }),
+      result(owner) {
+        const { max_score, hits } = list.show(top.sorted(owner));
+        const isScored = options.track_scores || hits.at(0)?.sort === undefined;
+        const total = { value: totals[owner], relation: 'eq' };
+        return { body: { hits: { total, max_score: isScored ? max_score : null, hits } } };
+      },
     };
   },
 });

@@ -54,7 +54,7 @@ function wantedForms(
   text: string,
   isRegex: boolean,
   { fuzzy, regex }: Options,
-): { start: string; test(form: string): boolean } {
+): { start: string; test: (form: string) => boolean } {
   if (isRegex) {
     const pattern = luceneRegexp(`(${text}).*`, regex?.flags);
     return { start: '', test: (form) => pattern.test(form) };
