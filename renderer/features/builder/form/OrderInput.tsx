@@ -7,11 +7,12 @@ import { criteriaIn, withCriterion, withoutCriterion, type Criterion } from '../
 import { fieldsIn } from '../model/fields.ts';
 import { withItem } from '../model/lists.ts';
 import { ordersOf } from '../model/paths.ts';
+import { pathLabel } from '../model/wording.ts';
 import { useSurroundings } from '../store.ts';
 import { useBranch, type OptionProps } from './context.ts';
 import classes from './Form.module.css';
 import { AddItem, Item, Picker } from './inputs.tsx';
-import { pathLabel } from './values.tsx';
+
 
 /** The `order` of buckets, or the `sort` of documents. */
 export function OrderInput({ option, label }: OptionProps) {

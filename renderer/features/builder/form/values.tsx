@@ -20,7 +20,7 @@ import {
 import { fieldNamed, fieldsIn, nameFor, nestedPathsIn } from '../model/fields.ts';
 import { optionsPath, samePath } from '../model/outline.ts';
 import { pathsIn } from '../model/paths.ts';
-import { textOf } from '../model/wording.ts';
+import { pathLabel, textOf } from '../model/wording.ts';
 import { useSurroundings } from '../store.ts';
 import { useBranch, type OptionProps } from './context.ts';
 import classes from './Form.module.css';
@@ -85,12 +85,6 @@ export function TimeZoneInput(props: OptionProps) {
   const zones = ['UTC', Temporal.Now.timeZoneId(), ...Intl.supportedValuesOf('timeZone')];
   return <Picker {...picking(props)} choices={zones} placeholder="UTC" />;
 }
-
-export const pathLabel = (path: string) =>
-  path
-    .replace(/^_key$/, 'Key')
-    .replace(/(?<=^|>)_count$/, 'Count')
-    .replaceAll('>', ' › ');
 
 export function PathInput(props: OptionProps) {
   const branch = useBranch();

@@ -12,7 +12,7 @@ import { insert, rename, type Change, type Place } from './arrange.ts';
 import { fieldNamed, levelIn } from './fields.ts';
 import {
   branchAt,
-  canHold,
+  
   chainOf,
   descendantsOf,
   hasBuckets,
@@ -30,7 +30,7 @@ export type Offer =
   | { readonly kind: string; readonly options: JsonObject; readonly obstacle?: undefined }
   | { readonly kind: string; readonly options?: undefined; readonly obstacle: string };
 
-export function misplacement(holder: Branch, kind: string, { kinds }: Stock): string | undefined {
+export function misplacement(holder: Branch, kind: string, { kinds, fields }: Stock): string | undefined {
   const { parents, ignoresQuery, role } = kinds.aggregations[kind];
   if (ignoresQuery && holder.parent) return 'Only at the top level';
   if (parents && !parents.includes(holder.kind))
@@ -39,6 +39,7 @@ export function misplacement(holder: Branch, kind: string, { kinds }: Stock): st
       .map((name) => labelOf(name).toLowerCase())
       .join(' or ')}`;
   if (role === 'parent-pipeline' && !hasBuckets(holder)) return 'Only inside several buckets';
+  if ((kind === 'children' || kind === 'parent') && !fields.some(({ type }) => type === 'join')) return 'Needs a join field';
   return kind === 'reverse_nested' && !levelIn(holder) ? 'Only inside a nested step' : undefined;
 }
 
@@ -70,7 +71,7 @@ function addBody(text: string, place: Place, use: FieldUse, level: string | unde
   if (step && level !== levelIn(holder)) return addBody(text, { holder: step }, use, level, stock);
   const { name, body } = reaching(levelIn(holder), level, use);
   const inserted = insert(text, place, name, printJson(body));
-  const takesMetrics = !before && level === levelIn(holder) && !holder.children.some(canHold);
+  const takesMetrics = !before && level === levelIn(holder) && holder.children.every(({ about }) => about?.role === 'metric');
   if (takesMetrics)
     return { ...inserted, text: addUse(text, chainOf(holder), { name, type: '', nestedUnder: level }, use) };
   const added = branchAt(outlineOf(inserted.text, stock.kinds), inserted.path);

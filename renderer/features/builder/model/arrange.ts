@@ -1,9 +1,10 @@
-/** Edits to the shape of the tree. Each takes branches that were read from the same text. */
+/** Edits to the shape of the tree. The branches that each takes come from one `outlineOf` its text. */
 import type { RequestPath } from '../../../../engine/protocol/errors.ts';
 import type { JsonObject } from '../../../../engine/protocol/json.ts';
 import { childrenKey, freeName } from '../../request/aggregations.ts';
 import { insertSource, removeValue, renameKey, setSource, sourceAt } from '../../request/edits.ts';
 import { requestOf, valueAt } from '../../request/parse.ts';
+import { liftComments, putComments } from './comments.ts';
 import { canHold, chainOf, hasBuckets, optionsPath, rootOf, type Branch } from './outline.ts';
 import { leadsThrough, redirect, referencesIn, type Reference } from './references.ts';
 
@@ -113,8 +114,9 @@ export function move(text: string, branch: Branch, place: Place): Change {
     .filter((reference) => reference.owner === branch || leadsThrough(reference, branch))
     .reduceRight((next, reference) => followMove(next, reference, branch, place.holder, name), text);
   const source = sourceAt(followed, branch.path)!;
-  const moved = insertAt(removeValue(followed, branch.path), place, name, source, branch);
-  return { ...moved, text: prune(moved.text, branch.path.slice(0, -1), branch.parent!.path.length) };
+  const { without, comments } = liftComments(followed, branch.path);
+  const { text: moved, path } = insertAt(removeValue(without, branch.path), place, name, source, branch);
+  return { text: prune(putComments(moved, path, comments), branch.path.slice(0, -1), branch.parent!.path.length), path };
 }
 
 export type Direction = 'up' | 'down' | 'in' | 'out';

@@ -94,6 +94,7 @@ export function controlOf(option: Option): Control {
     return arePlain ? 'texts' : form.items ? 'list' : 'source';
   }
   if (form.type === 'object') return form.properties ? 'group' : restOf(form) ? 'named' : 'source';
+  if (!isPlain(value) || typesOf(form)[0] === 'object') return 'source';
   if (form.enum) return 'choice';
   return form.type === 'boolean' ? 'flag' : 'text';
 }

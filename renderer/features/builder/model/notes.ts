@@ -55,7 +55,7 @@ function sizeNote(branch: Branch, aggregations: Json | undefined): Note | undefi
   if (left === 0) return undefined;
   const wider = Math.max(WIDE_SIZE, 10 * sizeOf(branch));
   return {
-    message: `${reader.name} sees only the first ${countOf(sizeOf(branch), 'bucket')}. The rest, with ${countOf(left, 'document')}, are left out.`,
+    message: `The pipeline ${reader.name} sees only the first ${countOf(sizeOf(branch), 'bucket')}. The rest, with ${countOf(left, 'document')}, are left out.`,
     remedy: {
       label: `Raise size to ${wider.toLocaleString('en')}`,
       apply: (text) => ({ text: setValue(text, [...optionsPath(branch), 'size'], wider), path: branch.path }),

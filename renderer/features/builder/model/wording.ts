@@ -12,7 +12,7 @@ const LABELS: Record<string, string> = {
   cardinality: 'Distinct count',
   moving_fn: 'Moving function',
   buckets_path: 'Reads',
-  min_doc_count: 'Least count',
+  min_doc_count: 'Min count',
   _source: 'Source',
 };
 
@@ -26,6 +26,12 @@ export const labelOf = (name: string) =>
 /** A value as it is typed in a box. */
 export const textOf = (value: Json | undefined) =>
   typeof value === 'string' ? value : value === undefined || value === null ? '' : stringifyJson(value);
+
+export const pathLabel = (path: string) =>
+  path
+    .replace(/^_key$/, 'Key')
+    .replace(/(?<=^|>)_count$/, 'Count')
+    .replaceAll('>', ' › ');
 
 /** Every `field` in a value, however deep. */
 export function fieldsMentioned(value: Json | undefined): string[] {
@@ -43,7 +49,7 @@ export function subjectOf(branch: Branch): string {
   if (controlOf(optionsOf(branch)) === 'query') return describeQuery(options, 'UTC');
   const { buckets_path: paths, path, filters } = options;
   if (paths !== undefined)
-    return (typeof paths === 'object' ? Object.values(paths ?? {}) : [paths]).map(textOf).join(', ');
+    return (typeof paths === 'object' ? Object.values(paths ?? {}) : [paths]).map(textOf).map(pathLabel).join(', ');
   if (isJsonObject(filters)) return Object.keys(filters).join(', ');
   return typeof path === 'string' ? path : fieldsMentioned(options).join(', ');
 }
@@ -58,7 +64,7 @@ function detailOf(option: Option): string | undefined {
     case 'sort':
       return `by ${[value]
         .flat()
-        .flatMap((item) => (isJsonObject(item) ? Object.keys(item) : textOf(item)))
+        .flatMap((item) => (isJsonObject(item) ? Object.keys(item) : textOf(item))).map(pathLabel)
         .join(', ')}`;
     case 'ranges':
       return `${[value].flat().length} ranges`;
@@ -68,7 +74,7 @@ function detailOf(option: Option): string | undefined {
     case 'time-zone':
       return textOf(value);
     case 'text':
-      return `${key.endsWith('interval') ? 'per' : key} ${textOf(value)}`;
+      return `${key.endsWith('interval') ? 'per' : key.replaceAll('_', ' ')}  ${textOf(value)}`;
     default:
       return undefined;
   }
