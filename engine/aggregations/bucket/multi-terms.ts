@@ -17,7 +17,7 @@ export const multiTerms = defineAggregation({
       terms: z
         .array(valueOptions().extend({ time_zone: timeZoneOption() }))
         .min(2, 'at least two are required; use [terms] for one')
-        .describe('The fields or scripts to combine.'),
+        .meta({ description: 'The fields or scripts to combine.', 'x-fields': ANY_VALUES }),
       ...topTermsOptions(),
     }),
   collector(options, context) {

@@ -109,7 +109,7 @@ function ConditionInput({ option, condition }: OptionProps & { condition: Condit
             label="Value"
             value={textOf(condition.value)}
             suggestions={
-              isListed ? frequent.map(({ key, key_as_string }) => key_as_string ?? textOf(key)) : []
+              isListed ? frequent.map(({ key, key_as_string }) => key_as_string ?? textOf(key)) : undefined
             }
             onType={(typed) => set({ value: family === 'number' ? scalarIn(typed) : typed }, true)}
           />

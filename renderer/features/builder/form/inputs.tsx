@@ -39,7 +39,7 @@ export function TextBox({
   label,
   value,
   placeholder,
-  suggestions = [],
+  suggestions,
   code,
   accepts,
   onType,
@@ -65,7 +65,7 @@ export function TextBox({
         onChange={({ target }) => onChange(target.value)}
       />
     );
-  if (suggestions.length === 0)
+  if (!suggestions)
     return <TextInput {...props} onChange={({ target }) => onChange(target.value)} />;
   const data = [...new Set(suggestions)];
   // Until something is typed, every suggestion shows, and not only those like the current value.

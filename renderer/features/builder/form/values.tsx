@@ -30,7 +30,7 @@ import { Picker, TextBox } from './inputs.tsx';
 const picking = ({ option, label }: OptionProps) => ({
   label,
   value: option.value === undefined ? undefined : textOf(option.value),
-  placeholder: textOf(option.schema.default),
+  placeholder: textOf(option.schema.default) || 'Default',
   onPick: (choice: string) => setOption(option, choice),
   onClear: option.required ? undefined : () => setOption(option, undefined),
 });

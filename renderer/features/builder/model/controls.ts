@@ -43,13 +43,11 @@ const shapeOf = (value: Json) => (isPlain(value) ? 'plain' : Array.isArray(value
 const shapesOf = (form: Schema) =>
   typesOf(form).map((type) => (type === 'array' || type === 'object' ? type : 'plain'));
 
-/** Of the forms that an option may take, the one that its value has. With no value, a plain one comes first. */
+/** Of the forms that an option may take, the one that its value has. With no value, the first that is more than a flag. */
 export function formOf({ schema, value }: Pick<Option, 'schema' | 'value'>): Schema | undefined {
   const forms = formsOf(schema);
-  const fitting = forms.filter((form) =>
-    shapesOf(form).includes(value === undefined ? 'plain' : shapeOf(value)),
-  );
-  if (value === undefined) return fitting.find(({ type }) => type !== 'boolean') ?? forms[0];
+  if (value === undefined) return forms.find(({ type }) => type !== 'boolean') ?? forms[0];
+const fitting = forms.filter((form) => shapesOf(form).includes(shapeOf(value)));
   const knowsKeys = ({ properties = {} }: Schema) =>
     Object.keys(value ?? {}).every((key) => key in properties);
   return (isJsonObject(value) ? fitting.find(knowsKeys) : undefined) ?? fitting.at(0);
@@ -150,6 +148,7 @@ export function partsOf(group: Option): { shown: Option[]; folded: Option[] } {
     return part.required || keyOf(part).endsWith('interval') ? 1 : 2;
   };
   const sorted = parts.toSorted((a, b) => rank(a) - rank(b));
-  const isShown = ({ schema, value }: Option) => !schema['x-advanced'] || value !== undefined;
+  const isRare = ({ schema, families }: Option) => schema['x-advanced'] ?? (schema['x-holds'] === 'time-zone' && families?.[0] !== 'date');
+const isShown = (part: Option) => !isRare(part) || part.value !== undefined;
   return { shown: sorted.filter(isShown), folded: sorted.filter((part) => !isShown(part)) };
 }
