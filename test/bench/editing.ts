@@ -1,8 +1,9 @@
 // How soon an edit reaches the redrawn chart on three million rows, and whether a field with a million values freezes the window.
-// Run `npm run build`, and then `node test/bench/editing.ts`.
+// `npm run bench -- --tables editing` runs it alone.
 import { launchChromium } from '../e2e/harness/chromium.ts';
 import { startServer } from '../e2e/harness/server.ts';
-import { button, focusEditor, openDataset, replaceRequest } from '../e2e/harness/workspace.ts';
+import { button, openDataset, replaceRequest } from '../e2e/harness/workspace.ts';
+import { median } from './report.ts';
 
 const ROWS = 3_000_000;
 const USERS = 1_000_000;
@@ -38,9 +39,8 @@ function nextRedraw() {
   });
 }
 
-async function timeEdits(page, request) {
-  await replaceRequest(page, request + FILTER);
-  for (let step = 0; step < 4; step++) await page.keyboard.press('ArrowLeft');
+/** Types each digit in turn over the character before the cursor. */
+async function timeTyping(page) {
   await page.locator('[aria-label="Answer"][aria-busy="false"]').waitFor();
   const times = [];
   for (const digit of '123456789') {
@@ -50,21 +50,57 @@ async function timeEdits(page, request) {
     await page.keyboard.press(digit);
     times.push(Math.round(await redrawn.evaluate(([time]) => time)));
   }
-  times.sort((a, b) => a - b);
-  return { 'median ms': times[times.length >> 1], 'slowest ms': times.at(-1) };
+  return { 'median ms': median(times), 'slowest ms': Math.max(...times) };
 }
 
-/** The longest that the window went without a frame while it profiled the field. */
-async function longestFreeze(page, field) {
+async function timeEditor(page, request) {
+  await replaceRequest(page, request + FILTER);
+  for (let step = 0; step < 4; step++) await page.keyboard.press('ArrowLeft');
+  return timeTyping(page);
+}
+
+/** Changes the `size` of the request's `terms`. */
+async function timeBuilder(page) {
+  await page.getByText('Builder', { exact: true }).click();
+  await button(page, /^Terms /).click();
+  await page.getByLabel('Size', { exact: true }).fill('10');
+  await page.waitForTimeout(500);
+  return timeTyping(page);
+}
+
+/** The longest that the window went without a frame during `work`. */
+async function longestFreeze(page, work) {
   const gaps = await page.evaluateHandle(() => {
     const seen = [];
     const frame = (last) => requestAnimationFrame((now) => (seen.push(now - last), frame(now)));
     frame(performance.now());
     return seen;
   });
-  await page.getByRole('list', { name: 'Fields' }).getByText(field, { exact: true }).click();
-  await button(page, 'Break down').waitFor();
-  return Math.round(await gaps.evaluate((seen) => Math.max(...seen)));
+  await work();
+  await page.locator('[aria-label="Answer"][aria-busy="false"]').waitFor();
+  await page.waitForTimeout(500);
+  return { 'longest gap between frames, ms': Math.round(await gaps.evaluate((seen) => Math.max(...seen))) };
+}
+
+async function freezesOf(page, name) {
+  const field = page.getByRole('list', { name: 'Fields' }).getByText(name, { exact: true });
+  await replaceRequest(page, '{"size":0}');
+  await page.getByText('Builder', { exact: true }).click();
+  const steps = {
+    'its profile': async () => {
+      await field.click();
+      await button(page, 'Break down').waitFor();
+      await page.keyboard.press('Escape');
+    },
+    'dropping it': () => field.dragTo(button(page, 'Add a bucket at the top')),
+    'its share of the total': async () => {
+      await button(page, `More for by_${name}`).click();
+      await page.getByRole('menuitem', { name: 'Share of total' }).click();
+    },
+  };
+  const rows = {};
+  for (const [step, work] of Object.entries(steps)) rows[`a million values: ${step}`] = await longestFreeze(page, work);
+  return rows;
 }
 
 const server = await startServer();
@@ -74,13 +110,13 @@ try {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
   await page.goto(server.pageAddress);
   await openDataset(page, 'events');
-  await focusEditor(page);
   const rows = {};
-  for (const [name, request] of Object.entries(REQUESTS)) rows[name] = await timeEdits(page, request);
+  for (const [name, request] of Object.entries(REQUESTS)) {
+    rows[`JSON: ${name}`] = await timeEditor(page, request);
+    rows[`builder: ${name}`] = await timeBuilder(page);
+  }
   console.table(rows);
-  console.log(
-    `Longest gap between frames while profiling a million values: ${await longestFreeze(page, 'user')} ms`,
-  );
+  console.table(await freezesOf(page, 'user'));
 } finally {
   await server.stop();
 }

@@ -17,7 +17,7 @@ const { values: flags } = parseArgs({
   options: {
     rows: { type: 'string', default: '3000000' },
     rounds: { type: 'string', default: '9' },
-    tables: { type: 'string', default: 'flights,logs,sales,charts' },
+    tables: { type: 'string', default: 'flights,logs,sales,charts,editing' },
     only: { type: 'string', default: '' },
     opensearch: { type: 'string', default: process.env.OPENSEARCH_URL ?? '' },
   },
@@ -126,3 +126,4 @@ try {
 }
 
 if (flags.tables.split(',').includes('charts')) await import('./charts.ts');
+if (flags.tables.split(',').includes('editing')) await import('./editing.ts');
