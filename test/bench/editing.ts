@@ -99,7 +99,8 @@ async function freezesOf(page, name) {
     },
   };
   const rows = {};
-  for (const [step, work] of Object.entries(steps)) rows[`a million values: ${step}`] = await longestFreeze(page, work);
+  for (const [step, work] of Object.entries(steps))
+    rows[`a million values: ${step}`] = await longestFreeze(page, work);
   return rows;
 }
 

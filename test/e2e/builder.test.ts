@@ -3,7 +3,8 @@ import { seriousFindings } from './harness/axe.ts';
 import { screenshot, test } from './harness/window.ts';
 import { button, expectDocuments, openDataset, paste, requestText } from './harness/workspace.ts';
 
-const card = (page, name) => page.getByRole('region', { name: 'Request' }).getByRole('group', { name, exact: true });
+const card = (page, name) =>
+  page.getByRole('region', { name: 'Request' }).getByRole('group', { name, exact: true });
 const head = (page, name) => card(page, name).getByRole('button').first();
 const field = (page, name) => page.getByRole('list', { name: 'Fields' }).getByText(name, { exact: true });
 const box = (page, name) => page.getByRole('region', { name: 'Request' }).getByLabel(name, { exact: true });
@@ -22,22 +23,37 @@ const tableRows = (page) =>
   page
     .getByRole('region', { name: 'Results' })
     .locator('tbody tr[aria-rowindex]')
-    .evaluateAll((rows) => rows.map((row) => [...row.children].map(({ textContent }) => textContent).join('|').replace(/\|$/, '')));
+    .evaluateAll((rows) =>
+      rows.map((row) =>
+        [...row.children]
+          .map(({ textContent }) => textContent)
+          .join('|')
+          .replace(/\|$/, ''),
+      ),
+    );
 
-const showTable = (page) => page.getByRole('region', { name: 'Results' }).getByText('Table', { exact: true }).click();
+const showTable = (page) =>
+  page.getByRole('region', { name: 'Results' }).getByText('Table', { exact: true }).click();
 
 /** As Excel saves it. Eleven customers order often and little, so the two who matter are not in the top ten. */
 const SALES = `\uFEFF${[
   'Date,Region,Customer,Revenue',
-  ...Array.from({ length: 33 }, (_, row) => `2024-0${1 + (row % 3)}-15,North,Small ${Math.floor(row / 3)},10`),
+  ...Array.from(
+    { length: 33 },
+    (_, row) => `2024-0${1 + (row % 3)}-15,North,Small ${Math.floor(row / 3)},10`,
+  ),
   '2024-01-03,South,"Müller, GmbH",500',
   '2024-02-20,South,"Müller, GmbH",800',
   '2024-03-28,South,Okada,600',
 ].join('\r\n')}\r\n`;
 
-test('a sales file gives monthly change by region, then the big customers, and undo goes back', async ({ openWindow }) => {
+test('a sales file gives monthly change by region, then the big customers, and undo goes back', async ({
+  openWindow,
+}) => {
   const page = await openWindow();
-  await page.locator('input[type=file]').setInputFiles({ name: 'sales.csv', mimeType: '', buffer: Buffer.from(SALES) });
+  await page
+    .locator('input[type=file]')
+    .setInputFiles({ name: 'sales.csv', mimeType: '', buffer: Buffer.from(SALES) });
   await button(page, 'Import').click();
   await expectDocuments(page, 36);
   await showTable(page);
@@ -47,7 +63,14 @@ test('a sales file gives monthly change by region, then the big customers, and u
   await field(page, 'Region').dragTo(head(page, 'over_time'));
   await field(page, 'Revenue').dragTo(button(page, 'Add a metric in by_Region'));
   await fromMenu(page, 'total_Revenue', 'Change from previous period');
-  const monthly = ['North|33|Jan 2024|11|110|', 'North|33|Feb 2024|11|110|0', 'North|33|Mar 2024|11|110|0', 'South|3|Jan 2024|1|500|', 'South|3|Feb 2024|1|800|300', 'South|3|Mar 2024|1|600|-200'];
+  const monthly = [
+    'North|33|Jan 2024|11|110|',
+    'North|33|Feb 2024|11|110|0',
+    'North|33|Mar 2024|11|110|0',
+    'South|3|Jan 2024|1|500|',
+    'South|3|Feb 2024|1|800|300',
+    'South|3|Mar 2024|1|600|-200',
+  ];
   await expect.poll(() => tableRows(page)).toEqual(monthly);
   const before = await requestText(page);
 
@@ -86,19 +109,37 @@ const PRODUCTION = `{
   }
 }`;
 
-const ORDERS = [...'abcdef'].map((product, at) => JSON.stringify({ ordered_at: `2024-05-0${at + 1}`, items: [{ product, price: at + 2.5 }, { product: 'gift', price: 0.1 }] }));
+const ORDERS = [...'abcdef'].map((product, at) =>
+  JSON.stringify({
+    ordered_at: `2024-05-0${at + 1}`,
+    items: [
+      { product, price: at + 2.5 },
+      { product: 'gift', price: 0.1 },
+    ],
+  }),
+);
 
 async function openProduction({ server, openWindow }, options?) {
   await server.request('PUT', '/orders', { mappings: { properties: { items: { type: 'nested' } } } });
-  await server.request('POST', '/orders/_bulk?refresh', ORDERS.map((order) => `{"index":{}}\n${order}\n`).join(''));
+  await server.request(
+    'POST',
+    '/orders/_bulk?refresh',
+    ORDERS.map((order) => `{"index":{}}\n${order}\n`).join(''),
+  );
   const page = await openWindow(options);
   await openDataset(page, 'orders');
-  await paste(page, `curl 'https://example.com/orders/_search' -H 'Content-Type: application/json' -d '${PRODUCTION}'`);
+  await paste(
+    page,
+    `curl 'https://example.com/orders/_search' -H 'Content-Type: application/json' -d '${PRODUCTION}'`,
+  );
   await card(page, 'any').waitFor();
   return page;
 }
 
-test('a pasted request is a tree, and changing one size changes only that value', async ({ server, openWindow }) => {
+test('a pasted request is a tree, and changing one size changes only that value', async ({
+  server,
+  openWindow,
+}) => {
   const page = await openProduction({ server, openWindow });
   await showTable(page);
   for (const name of ['weeks', 'items', 'spent', 'any', 'products']) await head(page, name).click();
@@ -110,9 +151,16 @@ test('a pasted request is a tree, and changing one size changes only that value'
   expect(await requestText(page)).toBe(PRODUCTION.replace('"size": 5', '"size": 2'));
 });
 
-test('the tree is rearranged by keyboard and by dragging, and shows the engine’s error on its card', async ({ server, openWindow }) => {
+test('the tree is rearranged by keyboard and by dragging, and shows the engine’s error on its card', async ({
+  server,
+  openWindow,
+}) => {
   const page = await openProduction({ server, openWindow });
-  const inside = (name) => page.getByRole('list', { name: `Inside ${name}` }).locator('> li > [role=group]').evaluateAll((cards) => cards.map(({ ariaLabel }) => ariaLabel));
+  const inside = (name) =>
+    page
+      .getByRole('list', { name: `Inside ${name}` })
+      .locator('> li > [role=group]')
+      .evaluateAll((cards) => cards.map(({ ariaLabel }) => ariaLabel));
 
   await fromMenu(page, 'spent', 'Rename');
   await expect.poll(() => page.locator('input:focus').inputValue()).toBe('spent');

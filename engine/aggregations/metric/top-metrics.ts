@@ -21,7 +21,9 @@ export const topMetrics = defineAggregation({
       metrics: oneOrMany(z.strictObject({ field: fieldOption(), missing: scalar().optional() })).describe(
         'The fields to show.',
       ),
-      sort: sortOption().unwrap().meta({ description: 'The one criterion by which documents come first.', 'x-holds': 'sort' }),
+      sort: sortOption()
+        .unwrap()
+        .meta({ description: 'The one criterion by which documents come first.', 'x-holds': 'sort' }),
       size: integer(1, 100).default(1).describe('How many documents to show.'),
     }),
   collector({ metrics, sort, size }, context): Collector<TopDocsState> {

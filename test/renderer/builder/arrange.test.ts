@@ -1,5 +1,15 @@
 import { expect, test } from 'vitest';
-import { canMove, canSwap, duplicate, faultInName, move, placeTowards, remove, rename, swap } from '../../../renderer/features/builder/model/arrange.ts';
+import {
+  canMove,
+  canSwap,
+  duplicate,
+  faultInName,
+  move,
+  placeTowards,
+  remove,
+  rename,
+  swap,
+} from '../../../renderer/features/builder/model/arrange.ts';
 import { aggsOf, find, request } from './stock.ts';
 
 const TEXT = `{
@@ -29,7 +39,10 @@ const sum = { sum: { field: 'total' } };
 
 test('the paths that name an aggregation follow its new name, and nothing else changes', () => {
   expect(rename(TEXT, find(TEXT, 'sales'), 'revenue').text).toBe(
-    TEXT.replace('"sales": {', '"revenue": {').replace('sales.max', 'revenue.max').replace("sales['sum']", "revenue['sum']").replace('>sales', '>revenue'),
+    TEXT.replace('"sales": {', '"revenue": {')
+      .replace('sales.max', 'revenue.max')
+      .replace("sales['sum']", "revenue['sum']")
+      .replace('>sales', '>revenue'),
   );
   expect(rename(TEXT, find(TEXT, 'regions'), '地域').text).toBe(TEXT.replaceAll('regions', '地域'));
 });
@@ -40,7 +53,9 @@ test('the path of a kind from an old release follows too', () => {
 });
 
 test('a name that is empty, taken or unreadable in a path is refused', () => {
-  const faults = ['', 'big', 'a>b', 'sales', 'best'].map((name) => Boolean(faultInName(find(TEXT, 'sales'), name)));
+  const faults = ['', 'big', 'a>b', 'sales', 'best'].map((name) =>
+    Boolean(faultInName(find(TEXT, 'sales'), name)),
+  );
   expect(faults).toEqual([true, true, true, false, false]);
 });
 
@@ -73,9 +88,14 @@ test('removing a metric removes the order by it, and keeps the other criteria an
 
 test('a path follows a metric into a single bucket and out again', () => {
   const filter = { term: { paid: true } };
-  const text = request({ r: { terms: { field: 'region', order: { s: 'desc' } }, aggs: { paid: { filter }, s: sum } } });
+  const text = request({
+    r: { terms: { field: 'region', order: { s: 'desc' } }, aggs: { paid: { filter }, s: sum } },
+  });
   const inside = step(text, 's', 'in');
-  expect(aggsOf(inside).r).toEqual({ terms: { field: 'region', order: { 'paid>s': 'desc' } }, aggs: { paid: { filter, aggs: { s: sum } } } });
+  expect(aggsOf(inside).r).toEqual({
+    terms: { field: 'region', order: { 'paid>s': 'desc' } },
+    aggs: { paid: { filter, aggs: { s: sum } } },
+  });
   expect(aggsOf(step(inside.text, 's', 'out'))).toEqual(aggsOf({ text }));
 });
 
@@ -87,8 +107,8 @@ test('a name that is taken where it lands gets a number', () => {
 test('buckets cannot go inside themselves, nor anything inside a metric', () => {
   const text = request({ a: { global: {}, aggs: { b: { filter: {} } } }, s: sum });
   const [a, s] = find(text).children;
- const [b] = a.children;
- const can = (branch, holder) => canMove(branch, { holder });
+  const [b] = a.children;
+  const can = (branch, holder) => canMove(branch, { holder });
   expect([can(a, a), can(a, b), can(b, s), can(s, b)]).toEqual([false, false, false, true]);
 });
 
@@ -96,7 +116,9 @@ test('two levels of buckets change places, each with its meta, unless a path dep
   const days = { date_histogram: { field: 'day', calendar_interval: 'day' }, meta: { note: 1 } };
   const terms = { field: 'region' };
   const text = request({ days: { ...days, aggs: { r: { terms, aggs: { s: sum } } } } });
-  expect(aggsOf(swap(text, find(text, 'r')))).toEqual({ r: { terms, aggs: { days: { ...days, aggs: { s: sum } } } } });
+  expect(aggsOf(swap(text, find(text, 'r')))).toEqual({
+    r: { terms, aggs: { days: { ...days, aggs: { s: sum } } } },
+  });
   const ordered = text.replace('"region"', '"region", "order": {"s": "desc"}');
   expect([text, ordered].map((each) => canSwap(find(each, 'r')))).toEqual([true, false]);
 });

@@ -15,7 +15,7 @@ beforeAll(async () => {
   for (const index of ['orders', 'web-logs']) {
     const { handle, options } = await must('POST', `/_app/samples/${index}`);
     const body = JSON.stringify({ files: [handle], index, options });
- await (await engine.fetch(new Request('http://localhost/_app/imports', { method: 'POST', body }))).text();
+    await (await engine.fetch(new Request('http://localhost/_app/imports', { method: 'POST', body }))).text();
   }
   // Neither sample has parents and children.
   await load('threads', {
@@ -37,7 +37,8 @@ async function add(index, { text, path }, kind) {
   if (!options) return undefined;
   const field = dependsOnSpan(options) && fieldNamed(stock.fields, options.field);
   if (field && ['long', 'double', 'date'].includes(field.type)) {
-    const { span } = (await search(index, { size: 0, aggs: { span: { stats: { field: field.name } } } })).aggregations;
+    const { span } = (await search(index, { size: 0, aggs: { span: { stats: { field: field.name } } } }))
+      .aggregations;
     options = fitted(options, field, { from: span.min, to: span.max });
   }
   return addKind(text, holder, kind, options, stock);
@@ -48,35 +49,42 @@ const TOP = { text: '{ "size": 0 }', path: [] };
 /** The top, a date histogram with metrics, the level beside it, and a nested step. */
 async function placesIn(index) {
   let days = await add(index, TOP, 'date_histogram');
-  for (const kind of days ? ['sum', 'cardinality', 'percentiles'] : []) days = { ...days, text: (await add(index, days, kind)).text };
+  for (const kind of days ? ['sum', 'cardinality', 'percentiles'] : [])
+    days = { ...days, text: (await add(index, days, kind)).text };
   return [TOP, days, days && { ...days, path: [] }, await add(index, TOP, 'nested')].filter(Boolean);
 }
 
-test.each(Object.keys(kinds.aggregations))('%s can be added, and runs on each dataset that offers it', async (kind) => {
-  let runs = 0;
-  for (const index of ['orders', 'web-logs', 'threads']) {
-    if (index === 'threads' && runs > 0) break;
-    for (const place of await (places[index] ??= placesIn(index))) {
-      const added = await add(index, place, kind);
-      if (!added) continue;
-      expect(branchAt(find(added.text), added.path).kind).toBe(kind);
-      expect(await search(index, added.text)).toHaveProperty(['aggregations', added.path[1]]);
-      runs++;
-      break;
+test.each(Object.keys(kinds.aggregations))(
+  '%s can be added, and runs on each dataset that offers it',
+  async (kind) => {
+    let runs = 0;
+    for (const index of ['orders', 'web-logs', 'threads']) {
+      if (index === 'threads' && runs > 0) break;
+      for (const place of await (places[index] ??= placesIn(index))) {
+        const added = await add(index, place, kind);
+        if (!added) continue;
+        expect(branchAt(find(added.text), added.path).kind).toBe(kind);
+        expect(await search(index, added.text)).toHaveProperty(['aggregations', added.path[1]]);
+        runs++;
+        break;
+      }
     }
-  }
-  expect(runs).toBeGreaterThan(0);
-});
+    expect(runs).toBeGreaterThan(0);
+  },
+);
 
 test('each recipe gives the numbers that its name promises', async () => {
   const docs = [10, 30, 20, 0, 15, 25].map((n, day) => ({ day: `2024-01-0${day + 1}`, n }));
   await load('days', { docs });
-  const text = '{"aggs": {"d": {"date_histogram": {"field": "day", "calendar_interval": "day"}, "aggs": {"n": {"sum": {"field": "n"}}}}}}';
+  const text =
+    '{"aggs": {"d": {"date_histogram": {"field": "day", "calendar_interval": "day"}, "aggs": {"n": {"sum": {"field": "n"}}}}}}';
   const results = {};
   for (const recipe of RECIPES) {
     const cooked = applyRecipe(text, find(text, 'd'), recipe, { kinds, fields: [] });
     const { buckets } = (await search('days', cooked.text)).aggregations.d;
-    results[recipe.label] = buckets.map((bucket) => bucket[recipe.kind === 'bucket_selector' ? 'n' : cooked.path.at(-1)]?.value);
+    results[recipe.label] = buckets.map(
+      (bucket) => bucket[recipe.kind === 'bucket_selector' ? 'n' : cooked.path.at(-1)]?.value,
+    );
   }
   expect(results).toEqual({
     'Share of total': [0.1, 0.3, 0.2, 0, 0.15, 0.25],

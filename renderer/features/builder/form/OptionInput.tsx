@@ -104,7 +104,7 @@ export function Row({
   );
 }
 
-function OptionRow({ option }: { option: Option }) {
+function OptionRow({ option, onVisit }: { option: Option; onVisit?: (key: string) => void }) {
   const label = labelOf(keyOf(option));
   // A control stays while its text is typed, even if that text comes to have a form of its own.
   const [isTyping, setTyping] = useState(false);
@@ -114,7 +114,10 @@ function OptionRow({ option }: { option: Option }) {
     <Row label={label} help={option.schema.description} wide={WIDE.has(control)}>
       <div
         data-indented={control === 'group' || undefined}
-        onFocus={() => setTyping(control === 'source')}
+        onFocus={() => {
+          setTyping(control === 'source');
+          onVisit?.(keyOf(option));
+        }}
         onBlur={() => setTyping(false)}
       >
         <Input option={option} label={label} />
@@ -125,7 +128,9 @@ function OptionRow({ option }: { option: Option }) {
 
 /** An object's options: the common ones and those that are set, and the rest behind a fold. */
 export function Group({ option, children }: { option: Option; children?: ReactNode }) {
-  const { shown, folded } = partsOf(option);
+  // A rare option that is emptied, on the way to another value, must not fold away.
+  const [visited, setVisited] = useState<string>();
+  const { shown, folded } = partsOf(option, visited);
   // While the fold is open, an option that gets a value stays where it is.
   const [unfolded, setUnfolded] = useState<readonly string[]>();
   const all = [...shown, ...folded];
@@ -147,7 +152,7 @@ export function Group({ option, children }: { option: Option; children?: ReactNo
             <IntervalInput option={candidate} label="Interval" calendar={calendar!} />
           </Row>
         ) : (
-          <OptionRow key={keyOf(candidate)} option={candidate} />
+          <OptionRow key={keyOf(candidate)} option={candidate} onVisit={setVisited} />
         ),
       )}
       {children}

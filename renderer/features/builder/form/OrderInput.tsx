@@ -13,7 +13,6 @@ import { useBranch, type OptionProps } from './context.ts';
 import classes from './Form.module.css';
 import { AddItem, Item, Picker } from './inputs.tsx';
 
-
 /** The `order` of buckets, or the `sort` of documents. */
 export function OrderInput({ option, label }: OptionProps) {
   const branch = useBranch();

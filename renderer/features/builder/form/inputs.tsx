@@ -35,15 +35,7 @@ interface TextBoxProps {
   onType: (typed: string) => void;
 }
 
-export function TextBox({
-  label,
-  value,
-  placeholder,
-  suggestions,
-  code,
-  accepts,
-  onType,
-}: TextBoxProps) {
+export function TextBox({ label, value, placeholder, suggestions, code, accepts, onType }: TextBoxProps) {
   const { draft, type, drop } = useDraft(value);
   const shown = draft ?? value;
   const error = draft !== undefined && accepts?.(draft) === false;
@@ -65,8 +57,7 @@ export function TextBox({
         onChange={({ target }) => onChange(target.value)}
       />
     );
-  if (!suggestions)
-    return <TextInput {...props} onChange={({ target }) => onChange(target.value)} />;
+  if (!suggestions) return <TextInput {...props} onChange={({ target }) => onChange(target.value)} />;
   const data = [...new Set(suggestions)];
   // Until something is typed, every suggestion shows, and not only those like the current value.
   const filter = draft === undefined ? () => data.map((item) => ({ value: item, label: item })) : undefined;

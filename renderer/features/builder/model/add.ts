@@ -12,7 +12,6 @@ import { insert, rename, type Change, type Place } from './arrange.ts';
 import { fieldNamed, levelIn } from './fields.ts';
 import {
   branchAt,
-  
   chainOf,
   descendantsOf,
   hasBuckets,
@@ -39,7 +38,8 @@ export function misplacement(holder: Branch, kind: string, { kinds, fields }: St
       .map((name) => labelOf(name).toLowerCase())
       .join(' or ')}`;
   if (role === 'parent-pipeline' && !hasBuckets(holder)) return 'Only inside several buckets';
-  if ((kind === 'children' || kind === 'parent') && !fields.some(({ type }) => type === 'join')) return 'Needs a join field';
+  if ((kind === 'children' || kind === 'parent') && !fields.some(({ type }) => type === 'join'))
+    return 'Needs a join field';
   return kind === 'reverse_nested' && !levelIn(holder) ? 'Only inside a nested step' : undefined;
 }
 
@@ -71,7 +71,8 @@ function addBody(text: string, place: Place, use: FieldUse, level: string | unde
   if (step && level !== levelIn(holder)) return addBody(text, { holder: step }, use, level, stock);
   const { name, body } = reaching(levelIn(holder), level, use);
   const inserted = insert(text, place, name, printJson(body));
-  const takesMetrics = !before && level === levelIn(holder) && holder.children.every(({ about }) => about?.role === 'metric');
+  const takesMetrics =
+    !before && level === levelIn(holder) && holder.children.every(({ about }) => about?.role === 'metric');
   if (takesMetrics)
     return { ...inserted, text: addUse(text, chainOf(holder), { name, type: '', nestedUnder: level }, use) };
   const added = branchAt(outlineOf(inserted.text, stock.kinds), inserted.path);

@@ -116,7 +116,10 @@ export function move(text: string, branch: Branch, place: Place): Change {
   const source = sourceAt(followed, branch.path)!;
   const { without, comments } = liftComments(followed, branch.path);
   const { text: moved, path } = insertAt(removeValue(without, branch.path), place, name, source, branch);
-  return { text: prune(putComments(moved, path, comments), branch.path.slice(0, -1), branch.parent!.path.length), path };
+  return {
+    text: prune(putComments(moved, path, comments), branch.path.slice(0, -1), branch.parent!.path.length),
+    path,
+  };
 }
 
 export type Direction = 'up' | 'down' | 'in' | 'out';

@@ -47,7 +47,7 @@ const shapesOf = (form: Schema) =>
 export function formOf({ schema, value }: Pick<Option, 'schema' | 'value'>): Schema | undefined {
   const forms = formsOf(schema);
   if (value === undefined) return forms.find(({ type }) => type !== 'boolean') ?? forms[0];
-const fitting = forms.filter((form) => shapesOf(form).includes(shapeOf(value)));
+  const fitting = forms.filter((form) => shapesOf(form).includes(shapeOf(value)));
   const knowsKeys = ({ properties = {} }: Schema) =>
     Object.keys(value ?? {}).every((key) => key in properties);
   return (isJsonObject(value) ? fitting.find(knowsKeys) : undefined) ?? fitting.at(0);
@@ -134,8 +134,8 @@ export const sourceOptions = (body: Option, kind: string, schema: Schema, kinds:
 
 export const keyOf = ({ path }: Option) => String(path.at(-1));
 
-/** The options of a group. The common ones, and any that is set, are shown; the rest are folded. */
-export function partsOf(group: Option): { shown: Option[]; folded: Option[] } {
+/** The options of a group. The common ones, any that is set, and the one named `kept` are shown; the rest are folded. */
+export function partsOf(group: Option, kept?: string): { shown: Option[]; folded: Option[] } {
   const { properties = {} } = formOf(group) ?? {};
   const keys = new Set([
     ...Object.keys(properties),
@@ -148,7 +148,8 @@ export function partsOf(group: Option): { shown: Option[]; folded: Option[] } {
     return part.required || keyOf(part).endsWith('interval') ? 1 : 2;
   };
   const sorted = parts.toSorted((a, b) => rank(a) - rank(b));
-  const isRare = ({ schema, families }: Option) => schema['x-advanced'] ?? (schema['x-holds'] === 'time-zone' && families?.[0] !== 'date');
-const isShown = (part: Option) => !isRare(part) || part.value !== undefined;
+  const isRare = ({ schema, families }: Option) =>
+    schema['x-advanced'] ?? (schema['x-holds'] === 'time-zone' && families?.[0] !== 'date');
+  const isShown = (part: Option) => !isRare(part) || part.value !== undefined || keyOf(part) === kept;
   return { shown: sorted.filter(isShown), folded: sorted.filter((part) => !isShown(part)) };
 }

@@ -105,10 +105,10 @@ export class Seeder {
         ? ['field']
         : [];
     const parts = [...new Set([...keys, ...required])].map((key) => [key, partOf(group, key)] as const);
-    // An optional list of words, such as `_source`, speaks of the sample.
+    // An optional query, or a list of words such as `_source`, speaks of the sample.
     const isWords = (part: Option) =>
       controlOf(part) === 'texts' && typeof [part.value].flat()[0] === 'string';
-    const kept = parts.filter(([, part]) => part.required || !isWords(part));
+    const kept = parts.filter(([, part]) => part.required || !(isWords(part) || controlOf(part) === 'query'));
     return Object.fromEntries(kept.map(([key, part]) => [key, this.seed(part)]));
   }
 

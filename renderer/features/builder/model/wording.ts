@@ -49,7 +49,10 @@ export function subjectOf(branch: Branch): string {
   if (controlOf(optionsOf(branch)) === 'query') return describeQuery(options, 'UTC');
   const { buckets_path: paths, path, filters } = options;
   if (paths !== undefined)
-    return (typeof paths === 'object' ? Object.values(paths ?? {}) : [paths]).map(textOf).map(pathLabel).join(', ');
+    return (typeof paths === 'object' ? Object.values(paths ?? {}) : [paths])
+      .map(textOf)
+      .map(pathLabel)
+      .join(', ');
   if (isJsonObject(filters)) return Object.keys(filters).join(', ');
   return typeof path === 'string' ? path : fieldsMentioned(options).join(', ');
 }
@@ -64,7 +67,8 @@ function detailOf(option: Option): string | undefined {
     case 'sort':
       return `by ${[value]
         .flat()
-        .flatMap((item) => (isJsonObject(item) ? Object.keys(item) : textOf(item))).map(pathLabel)
+        .flatMap((item) => (isJsonObject(item) ? Object.keys(item) : textOf(item)))
+        .map(pathLabel)
         .join(', ')}`;
     case 'ranges':
       return `${[value].flat().length} ranges`;

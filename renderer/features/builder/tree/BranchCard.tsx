@@ -52,7 +52,7 @@ export function BranchCard({ branch }: { branch: Branch }) {
       subject={subjectOf(branch)}
       details={detailsOf(branch)}
       tools={
-        <Menu position="bottom-end" >
+        <Menu position="bottom-end">
           <Menu.Target>
             <IconButton icon={IconDots} className={classes.tool} label={`More for ${branch.name}`} />
           </Menu.Target>
