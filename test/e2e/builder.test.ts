@@ -109,7 +109,7 @@ const PRODUCTION = `{
   }
 }`;
 
-const ORDERS = [...'abcdef'].map((product, at) =>
+const ORDERS = ['a', 'b', 'c', 'd', 'e', 'f'].map((product, at) =>
   JSON.stringify({
     ordered_at: `2024-05-0${at + 1}`,
     items: [

@@ -1,7 +1,7 @@
 /** Joins the pure edits to the active tab, and fetches what they need to know of the data. */
 import type { DatasetField } from '../../../engine/protocol/datasets.ts';
 import type { RequestPath } from '../../../engine/protocol/errors.ts';
-import type { Json, JsonObject } from '../../../engine/protocol/json.ts';
+import { stringifyJson, type Json, type JsonObject } from '../../../engine/protocol/json.ts';
 import { useKinds } from '../../client/useKinds.ts';
 import { attempt, notify } from '../../ui/notices.ts';
 import { isContinuous, spanOf } from '../datasets/profile.ts';
@@ -87,11 +87,18 @@ export function add(under: Branch, kind: string, seeded: JsonObject): void {
   );
 }
 
-/** Gives a branch another kind or field. An interval follows; ranges, which the user typed, only with the kind. */
+/** Ranges or an interval of dates that the user chose stay with their kind. An interval of numbers suits one field alone. */
+async function refitted({ kind, options }: Branch, newKind: string, wanted: JsonObject): Promise<JsonObject> {
+  const mayBeChosen = kind === newKind && typeof options.interval !== 'number';
+  const isChosen = mayBeChosen && !isSame(await fittedToData(options), options);
+  return isChosen ? wanted : fittedToData(wanted);
+}
+
+const isSame = (a: JsonObject, b: JsonObject) => stringifyJson(a) === stringifyJson(b);
+
+/** Gives a branch another kind or field. */
 export function become(subject: Branch, kind: string, wanted: JsonObject): void {
-  const keepsRanges = kind === subject.kind && 'ranges' in wanted;
-  const options = keepsRanges ? Promise.resolve(wanted) : fittedToData(wanted);
-  onceKnown('Changing an aggregation', subject, options, (branch, known, stock) =>
+  onceKnown('Changing an aggregation', subject, refitted(subject, kind, wanted), (branch, known, stock) =>
     change((text) => redefine(text, branch, kind, known, stock), 'stay', branch.path),
   );
 }

@@ -5,6 +5,7 @@ import { parseJson, stringifyJson } from '../../../engine/protocol/json.ts';
 import { move, placeTowards, rename } from '../../../renderer/features/builder/model/arrange.ts';
 import {
   controlOf,
+  dateIntervalOf,
   keyOf,
   optionsOf,
   partOf,
@@ -150,6 +151,15 @@ test('an interval goes under the option that can hold it', () => {
     'fixed_interval',
     'as it was',
   ]);
+});
+
+test('one box stands for the interval of dates, in today’s syntax or the old', () => {
+  for (const key of ['fixed_interval', 'interval']) {
+    const text = request({ d: { date_histogram: { [key]: '2d' } } });
+    const { interval, spare } = dateIntervalOf(partsOf(optionsOf(find(text, 'd'))).shown);
+    expect(keyOf(interval)).toBe(key);
+    expect(spare.map(keyOf)).toContain('calendar_interval');
+  }
 });
 
 test('only a query that is exactly one test is shown as a condition', () => {

@@ -10,6 +10,7 @@ import { editRequest } from '../../tabs/store.ts';
 import { setOption } from '../actions.ts';
 import {
   controlOf,
+  dateIntervalOf,
   formOf,
   keyOf,
   partOf,
@@ -135,10 +136,10 @@ export function Group({ option, children }: { option: Option; children?: ReactNo
   const [unfolded, setUnfolded] = useState<readonly string[]>();
   const all = [...shown, ...folded];
   const part = (key: string) => all.find((candidate) => keyOf(candidate) === key);
-  const [calendar, fixed] = [part('calendar_interval'), part('fixed_interval')];
-  const unset = [fixed, calendar].find((interval) => calendar && fixed && interval?.value === undefined);
-  const interval = unset && (unset === fixed ? calendar : fixed);
-  const above = shown.filter((candidate) => candidate !== unset && !unfolded?.includes(keyOf(candidate)));
+  const { interval, spare, examples } = dateIntervalOf(shown);
+  const above = shown.filter(
+    (candidate) => !spare.includes(candidate) && !unfolded?.includes(keyOf(candidate)),
+  );
   const Chevron = unfolded ? IconChevronDown : IconChevronRight;
   return (
     <div className={classes.stack}>
@@ -149,7 +150,7 @@ export function Group({ option, children }: { option: Option; children?: ReactNo
             label="Interval"
             help="A calendar unit, such as month, or a fixed length, such as 15m."
           >
-            <IntervalInput option={candidate} label="Interval" calendar={calendar!} />
+            <IntervalInput option={candidate} label="Interval" examples={examples} />
           </Row>
         ) : (
           <OptionRow key={keyOf(candidate)} option={candidate} onVisit={setVisited} />

@@ -75,7 +75,9 @@ function ConditionInput({ option, condition }: OptionProps & { condition: Condit
   const field = fieldNamed(stock.fields, condition.field);
   const family = familyOf(field?.type ?? '');
   const isListed =
-    field?.aggregatesAs && ['keyword', 'boolean', 'ip'].includes(family) && condition.operator === 'term';
+    field?.aggregatesAs &&
+    ['keyword', 'text', 'boolean', 'ip'].includes(family) &&
+    condition.operator === 'term';
   const { value: frequent = [] } = useLoaded(isListed ? `${dataset}/${field.name}` : undefined, (signal) =>
     frequentValues(dataset, field!, SUGGESTIONS, signal),
   );
@@ -84,7 +86,15 @@ function ConditionInput({ option, condition }: OptionProps & { condition: Condit
     const value =
       condition.value ??
       (family === 'number' ? 0 : family === 'date' ? 'now' : family === 'boolean' ? true : '');
-    setOption(option, queryOf({ ...condition, value, ...changes }), typed);
+    const next = { ...condition, value, ...changes };
+    // `term` on a text field would look for one word, not for the whole value.
+    const name =
+      changes.operator === 'term'
+        ? field?.aggregatesAs
+        : changes.operator === 'match'
+          ? field?.name
+          : undefined;
+    setOption(option, queryOf({ ...next, field: name ?? next.field }), typed);
   };
   return (
     <>

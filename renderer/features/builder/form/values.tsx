@@ -170,7 +170,7 @@ export function TextsInput({ option, label }: OptionProps) {
 const FIXED_INTERVALS = ['1s', '10s', '5m', '15m', '30m', '3h', '6h', '12h', '30d'];
 
 /** One box for `calendar_interval` and `fixed_interval`, of which a request has one. */
-export function IntervalInput({ option, label, calendar }: OptionProps & { calendar: Option }) {
+export function IntervalInput({ option, label, examples }: OptionProps & { examples: readonly Json[] }) {
   function onType(typed: string) {
     const key = intervalKey(typed, keyOf(option));
     const path = option.path.with(-1, key);
@@ -179,7 +179,7 @@ export function IntervalInput({ option, label, calendar }: OptionProps & { calen
       'interval',
     );
   }
-  const suggestions = [...(calendar.schema.examples ?? []).map(textOf), ...FIXED_INTERVALS];
+  const suggestions = [...examples.map(textOf), ...FIXED_INTERVALS];
   return (
     <TextBox
       label={label}

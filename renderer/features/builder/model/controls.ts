@@ -153,3 +153,21 @@ export function partsOf(group: Option, kept?: string): { shown: Option[]; folded
   const isShown = (part: Option) => !isRare(part) || part.value !== undefined || keyOf(part) === kept;
   return { shown: sorted.filter(isShown), folded: sorted.filter((part) => !isShown(part)) };
 }
+
+/** A request has one of `calendar_interval`, `fixed_interval` and the old `interval`. One box stands for them, and the rest are spare. */
+export function dateIntervalOf(parts: readonly Option[]): {
+  interval?: Option;
+  spare: Option[];
+  examples: Json[];
+} {
+  const calendar = parts.find((part) => keyOf(part) === 'calendar_interval');
+  const all = parts.filter((part) => /^(calendar_|fixed_)?interval$/.test(keyOf(part)));
+  const set = all.filter(({ value }) => value !== undefined);
+  if (!calendar || set.length > 1) return { spare: [], examples: [] };
+  const interval = set.at(0) ?? calendar;
+  return {
+    interval,
+    spare: all.filter((part) => part !== interval),
+    examples: calendar.schema.examples ?? [],
+  };
+}

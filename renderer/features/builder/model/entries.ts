@@ -29,7 +29,7 @@ const CALENDAR = /^(minute|hour|day|week|month|quarter|year|second|1[wMqy])$/;
 
 /** The option that an interval of dates goes under. `1d` and `1h` suit both, and stay where they were. */
 export function intervalKey(typed: string, current: string): string {
-  if (/^1[mhd]$/.test(typed)) return current;
+  if (/^1[mhd]$/.test(typed) && current !== 'interval') return current;
   return CALENDAR.test(typed) || !/^\d/.test(typed) ? 'calendar_interval' : 'fixed_interval';
 }
 

@@ -166,7 +166,7 @@ export function fitted(options: JsonObject, field: DatasetField, { from, to }: S
       fixed_interval: undefined,
       ...dateInterval(to - from),
     };
-  if ('interval' in options) {
+  if (typeof options.interval === 'number') {
     const { interval } = isDate
       ? { interval: roundInterval(to - from) }
       : (headOf(usesOf(field, to - from)[0].body)[1] as JsonObject);
