@@ -18,7 +18,7 @@ function writeTile(term: Buffer, x: number, y: number): Buffer {
 }
 
 /** `box` crosses the date line when its west is beyond its east. */
-function overlaps(tile: CellBounds, box: CellBounds): boolean {
+export function overlaps(tile: CellBounds, box: CellBounds): boolean {
   const [reachesWest, reachesEast] = [tile.east > box.west, tile.west < box.east];
   const across = box.west <= box.east ? reachesWest && reachesEast : reachesWest || reachesEast;
   return across && tile.north > box.south && tile.south < box.north;
@@ -48,7 +48,8 @@ export function openTiles(
       }
     }
     const built = builder.finish(column?.rows ?? 0);
-    return built.column.multi ? { ...built, column: sortRows(built.column, true) } : built;
+    // Two points in one tile count twice, as they do in a cluster's `composite`.
+    return built.column.multi ? { ...built, column: sortRows(built.column, false) } : built;
   });
   const keyword = standInField({}, ['keyword']);
   const codec: TermCodec = {

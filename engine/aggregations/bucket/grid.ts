@@ -9,6 +9,7 @@ import { NumberDecoder } from '../../values/entries.ts';
 import { keyedAs } from '../../values/keys.ts';
 import { sortWithinDocuments } from '../../values/measures.ts';
 import { advanced, openValues } from '../../values/open.ts';
+import { overlaps } from '../../values/tiles.ts';
 import { Buckets } from '../framework/buckets.ts';
 import type { AggregationContext, Collector } from '../framework/kind.ts';
 import { pointOptions, POINTS } from '../metric/geo-bounds.ts';
@@ -31,15 +32,6 @@ export const gridOptions = () =>
       .optional()
       .meta({ description: 'Has no effect.', ...advanced }),
   });
-
-function touches(box: CellBounds, cell: CellBounds): boolean {
-  const [pastWest, beforeEast] = [cell.east > box.west, cell.west < box.east];
-  return (
-    cell.north > box.south &&
-    cell.south < box.north &&
-    (box.west <= box.east ? pastWest && beforeEast : pastWest || beforeEast)
-  );
-}
 
 /** Among equally full cells the later key comes first. Tiles' keys hold numbers, which compare as such. */
 const LATER_FIRST = new Intl.Collator('en', { numeric: true });
@@ -84,7 +76,7 @@ export function gridCollector(
       for (const bucket of layout.bucketsOf(owner)) {
         if (best.last && counts[bucket] < counts[best.last.bucket]) continue;
         const [first, second] = [cells.firsts[layout.keyOf(bucket)], cells.seconds[layout.keyOf(bucket)]];
-        if (!box || touches(box, grid.bounds(first, second)))
+        if (!box || overlaps(grid.bounds(first, second), box))
           best.offer({ bucket, key: grid.key(first, second) });
       }
       const shown = best.sorted();
