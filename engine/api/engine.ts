@@ -13,7 +13,6 @@ import { appRoutes } from './routes/app.ts';
 import { byQueryRoutes } from './routes/by-query.ts';
 import { documentRoutes } from './routes/documents.ts';
 import { indexRoutes } from './routes/indices.ts';
-import { scrollRoutes } from './routes/scroll.ts';
 import { searchRoutes } from './routes/search.ts';
 import { scriptRoutes } from './routes/scripts.ts';
 import { sampleRoutes } from './samples/routes.ts';
@@ -44,7 +43,6 @@ export function openEngine(options: EngineOptions): Engine {
     .route('/', scriptRoutes(host))
     .route('/', importRoutes(host))
     .route('/', appRoutes(host))
-    .route('/', scrollRoutes(host))
     .route('/', searchRoutes(host))
     .route('/', documentRoutes(host))
     .route('/', byQueryRoutes(host))

@@ -17,6 +17,7 @@ import { datasetEndpoints } from './endpoints/datasets.ts';
 import { documentReads } from './endpoints/documents.ts';
 import { fieldReads } from './endpoints/fields.ts';
 import { indexReads, indexWrites } from './endpoints/indices.ts';
+import { pointTasks } from './endpoints/points-in-time.ts';
 import { savedEndpoints } from './endpoints/saved.ts';
 import { scriptEndpoints } from './endpoints/scripts.ts';
 import { scrollTasks } from './endpoints/scroll.ts';
@@ -50,6 +51,7 @@ export const readerTasks = {
   ...importReads,
   ...searchEndpoints,
   ...scrollTasks,
+  ...pointTasks,
   ...indexReads,
   ...datasetEndpoints,
   ...savedEndpoints,

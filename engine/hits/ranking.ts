@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { Scratch } from '../columns/runs.ts';
 import { badRequest } from '../protocol/errors.ts';
 import { integer, jsonObject, oneOrMany } from '../protocol/options.ts';
+import type { Segment } from '../segment/segment.ts';
 import type { Batch } from '../values/batch.ts';
 import { KeyResolver, type Keys } from '../values/keys.ts';
 import { fieldOption, openValues } from '../values/open.ts';
@@ -23,6 +24,10 @@ export const collapseOption = () =>
 /** A search's first hits on one thread. */
 export interface Ranking<State = unknown> {
   collect(batch: Batch): void;
+  /** Whether it is known that none of these rows would be kept. */
+  excludes(segment: Segment, start: number, end: number): boolean;
+  /** Whether it is better to collect from the last row to the first. */
+  leadsAtEnd(): boolean;
   state(): State;
   merge(state: State): void;
   /** When collapsing, each has the value of its group, which is null for documents with none. */
@@ -39,6 +44,8 @@ export function plainRanking(
   top.grow(1);
   return {
     collect: (batch) => top.collect(batch),
+    excludes: (segment, start, end) => top.excludes(segment, start, end, 0),
+    leadsAtEnd: () => top.leadsAtEnd(),
     state: () => top.state(),
     merge: (state) => top.merge(state, [0]),
     sorted: () => top.sorted(0),
@@ -74,6 +81,7 @@ export class CollapsedRanking implements Ranking<{ docs: TopDocsState; numbering
 
   collect(batch: Batch): void {
     const { docs } = batch;
+    if (this.excludes(batch.segment, docs[0], docs[docs.length - 1] + 1)) return;
     const owners = this.#owners.take(docs.length).fill(0);
     const keyed = this.#keys.read(batch);
     const { docs: valued = [], codes: keys = [] } = (keyed && this.#resolver.resolve(keyed)) ?? {};
@@ -86,7 +94,17 @@ export class CollapsedRanking implements Ranking<{ docs: TopDocsState; numbering
     }
     this.#top.grow(1 + (this.#keys.numbering?.().length ?? this.#keys.width));
     this.#top.collect({ ...batch, owners, uniform: false });
-    if (this.#top.owners > 2 * this.#size + SLACK) this.#top.keepLeaders(this.#size);
+    // The first cut sets a limit, by which whole blocks can be skipped.
+    const room = this.#top.isLimited ? 2 * this.#size + SLACK : this.#size - 1;
+    if (this.#top.owners > room) this.#top.keepLeaders(this.#size);
+  }
+
+  excludes(segment: Segment, start: number, end: number): boolean {
+    return this.#top.excludes(segment, start, end);
+  }
+
+  leadsAtEnd(): boolean {
+    return this.#top.leadsAtEnd();
   }
 
   state() {

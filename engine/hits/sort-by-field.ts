@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { codeBounds, decode, type Column } from '../columns/column.ts';
+import { codeBounds, decode, startOf, type Column } from '../columns/column.ts';
 import { ordinalOf, rankOf, termAt, type Dictionary } from '../columns/dictionary.ts';
 import { toNanos } from '../mapping/dates/layout.ts';
 import { javaFloat } from '../mapping/number-format.ts';
@@ -118,15 +118,21 @@ export function byField(
     const own = fieldIn(segment);
     const check = own && segment.failures(own);
     if (check) return { ...scale, places: (docs) => (docs.forEach(check), places(docs)) };
-    const isPlain = column && !column.offsets && !column.paired && !options.nested;
-    return { ...scale, places, bounds: isPlain ? (docs) => blockBoundsOf(column, docs) : undefined };
+    if (!column || column.paired || options.nested || mode === 'sum') return { ...scale, places };
+    const [absent, minor] = scale.placeOf(missing);
+    const isKnown = minor === 0 || !column.offsets;
+    return { ...scale, places, bounds: isKnown ? (docs) => blockBoundsOf(column, docs, absent) : undefined };
   };
   return { sign, measure, ...notation };
 }
 
-function blockBoundsOf(column: Column, docs: Int32Array): [number, number] {
-  const [low, high] = codeBounds(column, docs[0], docs[docs.length - 1]);
-  return [decode(column, low), decode(column, high)];
+/** Where rows may lack a value, the bounds take in the place of those that do. */
+function blockBoundsOf(column: Column, docs: Int32Array, absent: number): [number, number] {
+  const [start, end] = [startOf(column, docs[0]), startOf(column, docs[docs.length - 1] + 1)];
+  if (start === end) return [absent, absent];
+  const [low, high] = codeBounds(column, start, end - 1);
+  const [least, most] = [decode(column, low), decode(column, high)];
+  return column.offsets ? [Math.min(least, absent), Math.max(most, absent)] : [least, most];
 }
 
 /** A term's place is its ordinal. One that the segment lacks lies halfway between its neighbours. */

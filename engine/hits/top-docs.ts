@@ -1,9 +1,10 @@
 import { Best } from '../columns/best.ts';
+import { BLOCK } from '../columns/column.ts';
 import { kernel } from '../columns/kernel.ts';
 import { comparePairs, type Pair } from '../mapping/field.ts';
 import type { Segment } from '../segment/segment.ts';
 import { charge, grown } from '../threads/budget.ts';
-import { whilePinned } from '../threads/cache.ts';
+import { pinning, whilePinned } from '../threads/cache.ts';
 import type { Batch } from '../values/batch.ts';
 import { compareSortValues, type Criterion, type Measure, type Places, type SortValue } from './criterion.ts';
 
@@ -26,6 +27,7 @@ const nextContender = kernel(
     majors: Places['majors'],
     sign: number,
     floor: number,
+    floorLoses: boolean,
     owners: Int32Array,
     bars: Float64Array,
     tiesLose: boolean,
@@ -37,7 +39,7 @@ const nextContender = kernel(
       at >= 0 &&
       at < majors.length &&
       ((tiesLose ? sign * majors[at] >= bars[owners[at]] : sign * majors[at] > bars[owners[at]]) ||
-        sign * majors[at] < floor)
+        (floorLoses ? sign * majors[at] <= floor : sign * majors[at] < floor))
     )
       at += step;
     return at;
@@ -60,6 +62,7 @@ interface View {
 export class TopDocs {
   readonly #criteria: readonly Criterion[];
   readonly #size: number;
+  readonly #segments: readonly Segment[];
   readonly #after: readonly SortValue[] | undefined;
   readonly #kept = new Map<number, Best<RankedDoc>>();
   /** By owner: a document whose first place, times its sign, is past this cannot be kept. */
@@ -77,6 +80,7 @@ export class TopDocs {
   ) {
     this.#criteria = criteria;
     this.#size = size;
+    this.#segments = segments;
     this.#after = after;
     this.#viewOf = whilePinned((segment: Segment) => {
       const measures = criteria.map((criterion) => criterion.measure(segment));
@@ -93,6 +97,35 @@ export class TopDocs {
     return this.#kept.size;
   }
 
+  get isLimited(): boolean {
+    return this.#limit !== undefined;
+  }
+
+  /** Whether the bounds of some rows show that none of them can be kept, by one owner or by any. */
+  excludes(segment: Segment, start: number, end: number, owner?: number): boolean {
+    const last = owner === undefined ? this.#limit : this.#last(owner);
+    if (!last && !this.#after) return false;
+    const [view, ends] = [this.#viewOf(segment), Int32Array.of(start, end - 1)];
+    const places = last?.values.map((value, at) => view.measures[at].placeOf(value));
+    return this.#liesBefore(view, ends, 0) || (!!last && this.#liesBehind(view, ends, last, places!, 0));
+  }
+
+  /** Whether the last block has a better first value than the first block has. */
+  leadsAtEnd(): boolean {
+    const [criterion] = this.#criteria;
+    const [first, last] = [this.#segments.at(0), this.#segments.at(-1)];
+    if (!first?.rows || !last?.rows || criterion.isScore) return false;
+    const bestIn = (segment: Segment, row: number) =>
+      pinning(() => {
+        const measure = criterion.measure(segment);
+        const bounds = measure.bounds?.(Int32Array.of(row - (row % BLOCK), row));
+        const best = bounds?.[criterion.sign > 0 ? 0 : 1];
+        return best === undefined ? undefined : measure.valueAt([best, 0]);
+      });
+    const [early, late] = [bestIn(first, Math.min(first.rows, BLOCK) - 1), bestIn(last, last.rows - 1)];
+    return !!early && !!late && criterion.sign * compareSortValues(late, early) < 0;
+  }
+
   grow(owners: number): void {
     this.#bars = grown(this.#bars, owners, Infinity);
   }
@@ -103,7 +136,8 @@ export class TopDocs {
     const view = this.#viewOf(batch.segment);
     const { sign } = this.#criteria[0];
     const floor = view.after ? sign * view.after[0][0] : -Infinity;
-    if (this.#allLose(batch, view, floor)) return;
+    const owner = batch.uniform ? owners[0] : undefined;
+    if (this.#liesBefore(view, docs, 0) || this.#loses(view, docs, owner, 0)) return;
     const read: Places[] = [];
     const placeAt = (criterion: number, at: number): Pair => {
       const { majors, minors } = (read[criterion] ??= view.measures[criterion].places(docs));
@@ -111,12 +145,12 @@ export class TopDocs {
     };
     // In a file that is in the opposite order each document would beat the one before it, so start at the better end.
     const step = sign * placeAt(0, docs.length - 1)[0] < sign * placeAt(0, 0)[0] ? -1 : 1;
-    for (let at = step > 0 ? 0 : docs.length - 1; ; at += step) {
-      const tiesLose =
-        batch.uniform &&
-        !read[0].minors &&
-        this.#losesTies(view, owners[0], docs[step > 0 ? Math.min(at, docs.length - 1) : 0]);
-      at = nextContender(read[0].majors, sign, floor, owners, this.#bars, tiesLose, at, step);
+    const isExact = !read[0].minors;
+    const floorLoses = isExact && view.after?.[0][1] === 0 && this.#liesBefore(view, docs, 1);
+    for (let at = step > 0 ? 0 : docs.length - 1; at >= 0 && at < docs.length; at += step) {
+      const rest = step > 0 && owner !== undefined ? docs.subarray(at) : docs;
+      const tiesLose = isExact && this.#loses(view, rest, owner, 1);
+      at = nextContender(read[0].majors, sign, floor, floorLoses, owners, this.#bars, tiesLose, at, step);
       if (at < 0 || at >= docs.length) return;
       this.#consider(view, owners[at], docs[at], (criterion) => placeAt(criterion, at));
     }
@@ -160,23 +194,36 @@ export class TopDocs {
     return places;
   }
 
-  /** Whether the bounds of the batch's blocks show that none of it can be kept. */
-  #allLose({ docs, owners, uniform }: Batch, view: View, floor: number): boolean {
-    const bounds = view.measures[0].bounds?.(docs);
-    if (!bounds) return false;
-    const [best, worst] = this.#criteria[0].sign === 1 ? bounds : [-bounds[1], -bounds[0]];
-    const last = uniform ? this.#last(owners[0]) : undefined;
-    if (worst < floor || !last) return worst < floor;
-    const [[bar]] = this.#lastPlaces(view, owners[0], last);
-    const order = best - this.#criteria[0].sign * bar;
-    return order > 0 || (order === 0 && this.#losesTies(view, owners[0], docs[0]));
+  /**
+   * Compares the best or the worst that the bounds of `docs` allow with some places, by the criteria from `from` on.
+   * From 1, it speaks of the documents that tie on the first. NaN when a bound is unknown.
+   */
+  #compareBounds(view: View, docs: Int32Array, best: boolean, places: readonly Pair[], from: number): number {
+    for (let at = from; at < places.length; at++) {
+      const { sign } = this.#criteria[at];
+      const bounds = view.measures[at].bounds?.(docs);
+      const order = bounds ? sign * comparePairs([bounds[sign > 0 === best ? 0 : 1], 0], places[at]) : NaN;
+      if (order !== 0) return order;
+    }
+    return 0;
   }
 
-  /** Whether a document from `row` on, whose first place only equals its owner's bar, cannot be kept. */
-  #losesTies(view: View, owner: number, row: number): boolean {
-    const last = this.#criteria.length === 1 ? this.#last(owner) : undefined;
-    if (!last || (view.place - last.segment || row - last.row) <= 0) return false;
-    return this.#lastPlaces(view, owner, last)[0][1] === 0;
+  /** Whether all of `docs` belong to an earlier page. */
+  #liesBefore(view: View, docs: Int32Array, from: number): boolean {
+    return !!view.after && this.#compareBounds(view, docs, false, view.after, from) <= 0;
+  }
+
+  #liesBehind(view: View, docs: Int32Array, last: RankedDoc, places: readonly Pair[], from: number): boolean {
+    const order = this.#compareBounds(view, docs, true, places, from);
+    return order > 0 || (order === 0 && (view.place - last.segment || docs[0] - last.row) > 0);
+  }
+
+  /** Whether none of `docs`, which all have this owner, can be kept. */
+  #loses(view: View, docs: Int32Array, owner: number | undefined, from: number): boolean {
+    const last = owner === undefined ? undefined : this.#last(owner);
+    if (!last) return false;
+    const places = this.#lastPlaces(view, owner!, last);
+    return (from === 0 || places[0][1] === 0) && this.#liesBehind(view, docs, last, places, from);
   }
 
   #consider(view: View, owner: number, row: number, placeOf: (criterion: number) => Pair): void {

@@ -25,16 +25,17 @@ interface Resolved extends ListedIndex {
 }
 
 /** Several aliases of one index show what any of them shows. */
-function snapshotOf({ through, ...index }: Resolved): IndexSnapshot {
+function snapshotOf({ through, ...index }: Resolved, routing: string | undefined): IndexSnapshot {
   const files = indexFiles(index);
   const manifest = readManifest(files.blobs);
   const { definition } = manifest;
   let segments = searchableSegments(manifest);
-  if (through.every(({ search_routing }) => search_routing !== undefined)) {
+  const ofAliases = through.map(({ search_routing }) => search_routing);
+  for (const routings of [ofAliases.includes(undefined) ? undefined : ofAliases.join(','), routing]) {
+    if (!routings) continue;
     const { number_of_shards: count = 1, number_of_routing_shards: slots } =
       files.definition(definition).definition.settings;
-    const routings = through.flatMap(({ search_routing }) => search_routing!.split(','));
-    const shards = routings.map((routing) => shardOf(routing, Number(count), slots as number | undefined));
+    const shards = routings.split(',').map((key) => shardOf(key, Number(count), slots as number | undefined));
     segments = segments.filter(({ shard }) => shards.includes(shard));
   }
   const filters = through.map(({ filter }) => filter).filter((filter) => filter !== undefined);
@@ -113,10 +114,10 @@ export class Catalogue {
   }
 
   /** The indices that a request names, as searches see them now. */
-  snapshots(expression = '*', options: IndexListOptions = {}): IndexSnapshot[] {
+  snapshots(expression = '*', options: IndexListOptions & { routing?: string } = {}): IndexSnapshot[] {
     const indices = this.resolve(expression, options);
     try {
-      return indices.map(snapshotOf);
+      return indices.map((index) => snapshotOf(index, options.routing));
     } catch (error) {
       // Another process may have deleted or replaced one this very moment.
       if (indices.every(({ name, uuid }) => this.find(name)?.uuid === uuid)) throw error;

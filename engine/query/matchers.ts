@@ -8,7 +8,7 @@ const scoreOne: Matcher['score'] = (_, scores) => scores.fill(1);
 /** A matcher under which every match scores 1. */
 export const constant = (select: Matcher['select']): Matcher => ({ select, score: scoreOne });
 
-export const scoresEvenly = (matcher: Matcher) => matcher.score === scoreOne;
+export const scoresEvenly = (matcher: Matcher) => matcher.even ?? matcher.score === scoreOne;
 
 export const ALL = constant((docs) => docs);
 export const NONE = constant(() => NOTHING);
@@ -33,6 +33,7 @@ export function boosted(query: Query, boost: number): Query {
     if (matcher === NONE) return matcher;
     return {
       listed: matcher.listed,
+      even: scoresEvenly(matcher),
       select: (docs) => matcher.select(docs),
       score(docs, scores) {
         matcher.score(docs, scores);

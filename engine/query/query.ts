@@ -15,6 +15,8 @@ import { nothing } from './matchers.ts';
 export interface Matcher {
   /** Set when it holds its matches as a list, so that asking about any run of rows is safe and next to free. */
   readonly listed?: boolean;
+  /** Set when every match has the same score, which `score` gives for any row. */
+  readonly even?: boolean;
   /** Those of `docs` that match: `docs` itself if all do, and otherwise an array that is valid until the next call. */
   select(docs: Int32Array): Int32Array;
   /** Writes the score of each of `docs`, all of which match. */

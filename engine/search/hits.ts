@@ -1,4 +1,5 @@
 import type { HitsContext } from '../hits/context.ts';
+import type { SortValue } from '../hits/criterion.ts';
 import { HitList } from '../hits/hit-list.ts';
 import { CollapsedRanking, plainRanking, type Ranking } from '../hits/ranking.ts';
 import { at, badRequest } from '../protocol/errors.ts';
@@ -10,6 +11,7 @@ import { whilePinned } from '../threads/cache.ts';
 import { rootBatch, type Batch } from '../values/batch.ts';
 import type { Term } from '../values/values.ts';
 import type { SearchRequest } from './request.ts';
+import { compileRescore } from './rescore.ts';
 
 export interface HitsState {
   readonly total: number;
@@ -18,16 +20,27 @@ export interface HitsState {
 
 /** A search's own hits, on one thread. */
 export class SearchHits {
+  /** The values of the last hit that was shown. */
+  last: readonly SortValue[] | undefined;
   #total = 0;
+  /** How far to count. */
+  readonly #most: number;
+  readonly #rescore: ReturnType<typeof compileRescore>;
   readonly #request: SearchRequest;
   readonly #list: HitList;
   readonly #ranking: Ranking;
   readonly #postFilterOf: ((segment: Segment) => Matcher) | undefined;
 
-  constructor(request: SearchRequest, context: HitsContext) {
-    const { post_filter: postFilter, collapse } = request;
+  constructor(request: SearchRequest, context: HitsContext, scrolled?: readonly SortValue[]) {
+    const { post_filter: postFilter, collapse, rescore = [], track_total_hits: tracked } = request;
     const list = new HitList(request, [], context);
-    const after = at(['search_after'], () => valuesAfter(request, list));
+    const after = scrolled ?? at(['search_after'], () => valuesAfter(request, list));
+    const [{ isScore, sign }, second] = list.criteria;
+    if (rescore.length > 0 && (collapse || after || second || !isScore || sign > 0))
+      throw badRequest('cannot be used with [sort], [search_after] or [collapse]', ['rescore']);
+    const window = Math.max(list.window, ...rescore.map(({ window_size }) => window_size));
+    this.#most = tracked === true ? Infinity : tracked === false ? -1 : tracked;
+    this.#rescore = compileRescore(rescore, context);
     this.#request = request;
     this.#list = list;
     this.#ranking = collapse
@@ -35,7 +48,7 @@ export class SearchHits {
           ['collapse'],
           () => new CollapsedRanking(collapse.field, list.criteria, list.window, context, after),
         )
-      : plainRanking(list.criteria, list.window, context, after);
+      : plainRanking(list.criteria, window, context, after);
     this.#postFilterOf = postFilter && whilePinned(compileQuery(postFilter, ['post_filter'], context).open);
   }
 
@@ -43,6 +56,17 @@ export class SearchHits {
     const docs = this.#postFilterOf?.(batch.segment).select(batch.docs) ?? batch.docs;
     this.#total += docs.length;
     if (docs.length > 0 && this.#list.window > 0) this.#ranking.collect(rootBatch(batch.segment, docs));
+  }
+
+  /** Whether the best hits seem to lie at the end, as the latest do in a log. Every thread finds the same. */
+  leadsAtEnd(): boolean {
+    return this.#list.window > 0 && this.#ranking.leadsAtEnd();
+  }
+
+  /** Whether some rows need neither be counted nor ranked. */
+  canSkip(segment: Segment, start: number, end: number): boolean {
+    if (this.#total <= this.#most) return false;
+    return this.#list.window === 0 || this.#ranking.excludes(segment, start, end);
   }
 
   state(): HitsState {
@@ -56,11 +80,12 @@ export class SearchHits {
 
   /** The `hits` of the answer. `search` runs another request on the same indices, for a group's inner hits. */
   show(totalAsInteger: boolean | undefined, search: (body: JsonObject) => JsonObject): JsonObject {
-    const { track_total_hits: tracked, from, collapse } = this.#request;
-    const most = tracked === true ? Infinity : tracked === false ? -1 : tracked;
+    const { from, collapse } = this.#request;
+    const most = this.#most;
     const value = Math.min(this.#total, most);
     const total = most < 0 ? undefined : { value, relation: value < this.#total ? 'gte' : 'eq' };
-    const ranked = this.#ranking.sorted();
+    const ranked: ReturnType<Ranking['sorted']> = this.#rescore(this.#ranking.sorted());
+    this.last = ranked.at(-1)?.values;
     const shown = this.#list.show(ranked);
     if (collapse)
       for (const [place, hit] of shown.hits.entries())
@@ -69,7 +94,7 @@ export class SearchHits {
   }
 
   #addGroup(hit: JsonObject, group: Term | null, search: (body: JsonObject) => JsonObject): void {
-    const { collapse, query, post_filter, runtime_mappings } = this.#request;
+    const { collapse, query, post_filter, runtime_mappings, indices_boost } = this.#request;
     const { field, inner_hits: requests } = collapse!;
     if (group !== null) setOwn((hit.fields ??= {}) as JsonObject, field, [group]);
     const inGroup =
@@ -82,6 +107,7 @@ export class SearchHits {
         query: { bool: { must: query, ...inGroup } },
         post_filter,
         runtime_mappings,
+        indices_boost,
       });
       setOwn((hit.inner_hits ??= {}) as JsonObject, name, { hits });
     }

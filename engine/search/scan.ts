@@ -1,22 +1,26 @@
 import type { Answers } from '../aggregations/framework/answer.ts';
 import { Buckets, type BucketsState } from '../aggregations/framework/buckets.ts';
 import { Pass, type Memos } from '../aggregations/framework/pass.ts';
-import { consecutive, Scratch } from '../columns/runs.ts';
+import { BLOCK } from '../columns/column.ts';
+import { consecutive } from '../columns/runs.ts';
 import type { HitsContext } from '../hits/context.ts';
+import type { SortValue } from '../hits/criterion.ts';
 import type { JsonObject } from '../protocol/json.ts';
 import { compileQuery } from '../query/compile.ts';
-import { ALL, keeping, scoresEvenly } from '../query/matchers.ts';
+import { scoresEvenly } from '../query/matchers.ts';
 import type { Query } from '../query/query.ts';
 import { eachMatch, scorerOf } from '../query/scanning.ts';
 import { IndexReader } from '../segment/reader.ts';
 import type { Segment } from '../segment/segment.ts';
 import type { IndexSnapshot } from '../segment/snapshot.ts';
+import { pinning } from '../threads/cache.ts';
 import { withHelpers } from '../threads/team.ts';
 import type { Batch } from '../values/batch.ts';
 import { withRuntimeFields } from '../values/runtime-fields.ts';
 import { SearchHits, type HitsState } from './hits.ts';
 import { parseSearch, type SearchRequest } from './request.ts';
-import { claimBlocks, claimSegments, createCursors, exhaust } from './runs.ts';
+import { claimBlocks, claimSegments, createCursors, exhaust, skipSegment } from './runs.ts';
+import { aliasFilter, boostedByIndex, inSlice, scoringAtLeast, ShardQuota } from './selection.ts';
 
 /** One run over the documents, as plain data from which any thread can set up the same collectors. */
 export interface ScanPlan {
@@ -26,6 +30,8 @@ export interface ScanPlan {
   /** The top-level aggregations to run. */
   readonly names: readonly string[];
   readonly withHits: boolean;
+  /** The values of the last hit of a scroll's page before. */
+  readonly after?: readonly SortValue[];
   readonly ignoresQuery: boolean;
   readonly memos: Memos;
 }
@@ -41,29 +47,6 @@ const WORTH_HELP = 50_000;
 const SURELY_LONG = 1_000_000;
 const PATIENCE_MILLIS = 0.75;
 
-/** Selects, among the matches of `query`, those that score at least `least`. */
-function scoringAtLeast(query: Query, least: number): Query {
-  const scratch = new Scratch(Float32Array);
-  return (segment) => {
-    const matcher = query(segment);
-    return keeping((docs, kept) => {
-      const scores = scratch.take(docs.length);
-      matcher.score(docs, scores);
-      let count = 0;
-      for (let at = 0; at < docs.length; at++) if (scores[at] >= Math.fround(least)) kept[count++] = docs[at];
-      return count;
-    });
-  };
-}
-
-/** Selects what each index's alias lets through. */
-function aliasFilter(indices: readonly IndexReader[], now: number): Query {
-  const compile = (index: IndexReader) =>
-    index.snapshot.filter && compileQuery(index.snapshot.filter, ['filter'], { indices: [index], now }).open;
-  const filters = new Map<unknown, Query | undefined>(indices.map((index) => [index, compile(index)]));
-  return (segment) => filters.get(segment.index)?.(segment) ?? ALL;
-}
-
 /** One thread's collectors for a plan. */
 export class Scan {
   readonly indices: readonly IndexReader[];
@@ -71,6 +54,7 @@ export class Scan {
   readonly context: HitsContext;
   readonly pass: Pass;
   readonly hits: SearchHits | undefined;
+  readonly quota: ShardQuota | undefined;
   readonly #plan: ScanPlan;
   /** A document counts if all of these match. */
   readonly #queries: readonly Query[];
@@ -86,8 +70,8 @@ export class Scan {
       indices,
       now,
     });
-    const query = compiled.open;
-    const least = ignoresQuery ? undefined : request.min_score;
+    const query = boostedByIndex(compiled.open, request.indices_boost);
+    const { min_score: least, terminate_after: most, slice }: Partial<SearchRequest> = ignoresQuery ? {} : request;
     const context: HitsContext = {
       indices,
       segments,
@@ -101,13 +85,16 @@ export class Scan {
     this.indices = indices;
     this.segments = segments;
     this.pass = new Pass(plan.memos);
-    this.hits = plan.withHits ? new SearchHits(request, context) : undefined;
+    this.hits = plan.withHits ? new SearchHits(request, context, plan.after) : undefined;
+    this.quota = most ? new ShardQuota(most) : undefined;
     this.#plan = plan;
     this.#queries = [
       aliasFilter(indices, now),
       query,
-      ...(least === undefined ? [] : [scoringAtLeast(query, least)]),
-    ];
+      slice && inSlice(slice),
+      least === undefined ? undefined : scoringAtLeast(query, least),
+      this.quota?.query,
+    ].filter((part) => part !== undefined);
 
     const top = {
       ...context,
@@ -127,8 +114,8 @@ export class Scan {
   run(): void {
     const cursors = createCursors(this.segments.length);
     const rows = this.segments.reduce((sum, segment) => sum + segment.rows, 0);
-    if (rows < WORTH_HELP || this.pass.inOrder) return this.collect(cursors);
-    const patience = rows < SURELY_LONG ? PATIENCE_MILLIS : 0;
+    if (rows < WORTH_HELP || this.#inOrder) return this.collect(cursors);
+    const patience = rows < SURELY_LONG || this.#plan.names.length === 0 ? PATIENCE_MILLIS : 0;
     const states = withHelpers<ScanState>(
       'scan',
       { plan: this.#plan, cursors },
@@ -158,15 +145,32 @@ export class Scan {
       this.hits?.collect(batch);
     };
     try {
-      for (const place of claimSegments(cursors, sizes)) {
-        eachMatch([this.segments[place]], this.#queries, visit, {
-          starts: claimBlocks(cursors, place, sizes[place]),
+      const backwards = !this.#inOrder && (this.hits?.leadsAtEnd() ?? false);
+      for (const place of claimSegments(cursors, sizes, backwards)) {
+        const [segment, rows] = [this.segments[place], sizes[place]];
+        const starts = claimBlocks(cursors, place, rows, backwards).filter(
+          (start) => !this.#canSkip(segment, start, Math.min(rows, start + BLOCK)),
+        );
+        pinning(() => {
+          if (rows === 0 || this.#canSkip(segment, 0, rows)) skipSegment(cursors, place);
+          else eachMatch([segment], this.#queries, visit, { starts });
         });
       }
     } catch (error) {
       exhaust(cursors);
       throw error;
     }
+  }
+
+  /** Whether the documents must be seen from first to last, by one thread. */
+  get #inOrder(): boolean {
+    return this.pass.inOrder || this.quota !== undefined;
+  }
+
+  /** Whether some rows cannot change the answer, whichever of them match. */
+  #canSkip(segment: Segment, start: number, end: number): boolean {
+    if (this.quota) return this.quota.isSpent(segment);
+    return this.#plan.names.length === 0 && (this.hits?.canSkip(segment, start, end) ?? false);
   }
 }
 

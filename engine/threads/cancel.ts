@@ -20,9 +20,19 @@ export function watch(next: Watch | undefined): void {
 
 export const currentWatch = () => watched;
 
-/** Makes the current task fail once it has run for `millis` more. */
-export function setTimeLimit(millis: number): void {
-  if (watched) watched.deadline = Date.now() + millis;
+export const TIMED_OUT = 'search_timeout_exception';
+
+/** Runs `work`, which fails at its first checkpoint after `millis`. */
+export function withTimeLimit<Result>(millis: number, work: () => Result): Result {
+  const task = watched;
+  if (!task) return work();
+  const { deadline } = task;
+  task.deadline = Math.min(deadline, Date.now() + millis);
+  try {
+    return work();
+  } finally {
+    task.deadline = deadline;
+  }
 }
 
 let alarm: { readonly time: number; readonly ring: () => void } | undefined;
@@ -47,6 +57,6 @@ export function checkpoint(): void {
   if (!watched) return;
   if (Atomics.load(watched.statuses, watched.slot) === Status.cancelled) throw cancellation();
   if (watched.deadline !== Infinity && Date.now() > watched.deadline) {
-    throw new EngineError(429, 'search_timeout_exception', 'the request ran past its [timeout]');
+    throw new EngineError(429, TIMED_OUT, 'the request ran past its [timeout]');
   }
 }

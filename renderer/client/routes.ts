@@ -21,7 +21,8 @@ export function search<Aggregations = JsonObject>(
   body: JsonObject | string,
   signal?: AbortSignal,
 ) {
-  return call<SearchResponse<Aggregations>>('POST', route`/${dataset}/_search`, { body, signal });
+  const path = route`/${dataset}/_search?allow_partial_search_results=false`;
+  return call<SearchResponse<Aggregations>>('POST', path, { body, signal });
 }
 
 export const getKinds = () => call<Kinds>('GET', '/_app/schema');

@@ -1,9 +1,6 @@
 import { z } from 'zod';
 import { catalogue } from '../../indices/catalogue.ts';
-import { indexListParams } from '../../indices/names.ts';
-import { parseDuration } from '../../mapping/dates/duration.ts';
-import { at, badRequest } from '../../protocol/errors.ts';
-import { modernizeSearch } from '../../protocol/legacy/search.ts';
+import { badRequest } from '../../protocol/errors.ts';
 import { oneOrMany, parseOptions } from '../../protocol/options.ts';
 import { scrollPage, startOfScroll, type ScrollPosition } from '../../search/scroll.ts';
 import type { IndexSnapshot } from '../../segment/snapshot.ts';
@@ -16,45 +13,21 @@ import {
   toReply,
   type RawCall,
 } from '../endpoint.ts';
+import { keepAlive, readSearch, searchParams } from './search-call.ts';
 
 const text = () => z.string().optional();
-const everyPage = { scroll: text(), rest_total_hits_as_int: switchParam() };
 
-const openingParams = parseParams({
-  ...indexListParams,
-  ...everyPage,
-  size: text(),
-  sort: text(),
-  typed_keys: switchParam(),
-  track_total_hits: text(),
-  preference: text(),
-  allow_partial_search_results: text(),
-});
-const laterParams = parseParams({ ...everyPage, scroll_id: text() });
+const openingParams = parseParams({ ...searchParams, scroll: z.string() });
+const laterParams = parseParams({ scroll: text(), scroll_id: text(), rest_total_hits_as_int: switchParam() });
 const laterBody = z.strictObject({ scroll: text(), scroll_id: oneOrMany(z.string()).optional() });
-
-function keepAlive(scroll: string | undefined): number | undefined {
-  const millis = scroll === undefined ? undefined : at(['scroll'], () => parseDuration(scroll));
-  if (millis !== undefined && millis <= 0) throw badRequest('must be a time such as 1m', ['scroll']);
-  return millis;
-}
-
-/** `a:desc,b`. */
-const sortInUrl = (sort: string) =>
-  sort.split(',').map((item) => {
-    const [, field, order] = /^(.*):(asc|desc)$/.exec(item) ?? [];
-    return order ? { [field]: order } : item;
-  });
 
 export const scrollTasks = {
   openScroll({ call, id }: { call: RawCall; id: string }) {
     const params = openingParams(call);
-    const { size, sort, typed_keys: typedKeys, rest_total_hits_as_int: totalAsInteger } = params;
-    const keepAliveMillis = keepAlive(params.scroll);
-    const given = { ...scriptedBody(call), ...(size && { size }), ...(sort && { sort: sortInUrl(sort) }) };
-    const { value: body, restoreAnswer } = modernizeSearch(given);
+    const keepAliveMillis = keepAlive(params.scroll, ['scroll']);
+    const { body, settings, restoreAnswer } = readSearch(scriptedBody(call), params);
     const snapshots = catalogue().snapshots(call.parts.index, params);
-    const { response, next } = scrollPage(snapshots, startOfScroll(body), { typedKeys, totalAsInteger });
+    const { response, next } = scrollPage(snapshots, startOfScroll(body), settings);
     restoreAnswer(response);
     return { reply: toReply({ _scroll_id: id, ...response }, params), snapshots, next, keepAliveMillis };
   },
@@ -66,7 +39,8 @@ export const scrollTasks = {
     const body = bare ? { scroll_id: [bare] } : parseOptions(laterBody, jsonBody(call));
     const ids = body.scroll_id ?? (call.parts.id ?? params.scroll_id)?.split(',') ?? [];
     if (ids.length === 0) throw badRequest('this option is required', ['scroll_id']);
-    return { ids, keepAliveMillis: keepAlive(('scroll' in body && body.scroll) || params.scroll) };
+    const lifetime = ('scroll' in body && body.scroll) || params.scroll;
+    return { ids, keepAliveMillis: lifetime === undefined ? undefined : keepAlive(lifetime, ['scroll']) };
   },
 
   continueScroll(input: {

@@ -3,6 +3,7 @@ import { EngineError } from '../../protocol/errors.ts';
 import type { ScrollPosition } from '../../search/scroll.ts';
 import { EVERY_ANSWER, rawCall, respond } from '../calls.ts';
 import type { Host } from '../host.ts';
+import { isPoint } from './points-in-time.ts';
 
 const SCROLL = ['/_search/scroll', '/_search/scroll/:id'];
 
@@ -29,7 +30,7 @@ export function scrollRoutes(host: Host) {
     const call = await rawCall(context);
     const { ids, keepAliveMillis } = await readers.run('nameScrolls', call);
     const pin = pins.find(ids[0], keepAliveMillis);
-    if (!pin?.state) {
+    if (!pin || isPoint(pin)) {
       const reason = `there is no scroll [${ids[0]}]: it has expired or was cleared, or its index is gone`;
       throw new EngineError(404, 'search_context_missing_exception', reason);
     }
@@ -37,7 +38,8 @@ export function scrollRoutes(host: Host) {
     const position = pin.state as ScrollPosition;
     // Pinned again, in case it expires while the page is made.
     const { reply, next } = await pins.during(snapshots, () =>
-      readers.run('continueScroll', { call, id, snapshots, position }),
+      host.cancellable(context.req.raw, (signal) =>
+ readers.run('continueScroll', { call, id, snapshots, position }, { signal })),
     );
     pin.state = next;
     return respond(reply);
@@ -48,7 +50,7 @@ export function scrollRoutes(host: Host) {
     const all = ids.includes('_all');
     const freed = pins
       .expiring()
-      .filter(({ id, state }) => state && (all || ids.includes(id)) && pins.release(id));
+      .filter((pin) => !isPoint(pin) && (all || ids.includes(pin.id)) && pins.release(pin.id));
     const status = all || freed.length > 0 ? 200 : 404;
     return Response.json({ succeeded: true, num_freed: freed.length }, { status, headers: EVERY_ANSWER });
   }

@@ -1,9 +1,36 @@
-import { Hono } from 'hono';
+import { Hono, type Context } from 'hono';
+import { rawCall, respond } from '../calls.ts';
+import { withFreshSnapshot } from '../committer.ts';
 import type { Host } from '../host.ts';
+import { pointRoutes, pointsIn } from './points-in-time.ts';
+import { scrollRoutes } from './scroll.ts';
+
+const READ = ['GET', 'POST'];
+const underAnyIndex = (route: string) => [`/${route}`, `/:index/${route}`];
 
 export function searchRoutes(host: Host) {
+  const { pins } = host.upkeep;
+
+  const searching = (task: 'search' | 'searchMany') => async (context: Context) => {
+    const call = await rawCall(context);
+    const points = pointsIn(call.body, pins);
+    const snapshots = [...points.values()].flatMap((point) => point.snapshots);
+    const run = () =>
+      host.cancellable(context.req.raw, (signal) =>
+        withFreshSnapshot(() => host.readers.run(task, { call, points }, { signal })),
+      );
+    // Pinned again, in case one expires while it is searched.
+    const { reply, renewals } = await (points.size > 0 ? pins.during(snapshots, run) : run());
+    for (const [id, millis] of renewals) pins.find(id, millis);
+    return respond(reply);
+  };
+
   return new Hono()
-    .on(['GET', 'POST'], ['/_search', '/:index/_search'], host.read('search'))
-    .on(['GET', 'POST'], ['/_count', '/:index/_count'], host.read('count'))
+    .route('/', scrollRoutes(host))
+    .route('/', pointRoutes(host))
+    .on(READ, underAnyIndex('_search'), searching('search'))
+    .on(READ, underAnyIndex('_msearch'), searching('searchMany'))
+    .on(READ, underAnyIndex('_count'), host.read('count'))
+    .on(READ, underAnyIndex('_validate/query'), host.read('validateQuery'))
     .get('/_app/schema', host.read('schema'));
 }

@@ -48,7 +48,7 @@ async function search(index: string, path: string | undefined, flags: Flags): Pr
 async function printResponse(index: string, path: string | undefined, flags: SessionOptions): Promise<void> {
   const request = path === undefined ? '{}' : await readText(path);
   await withSession(flags, async ({ send }) => {
-    const query = process.stdout.isTTY ? '?pretty' : '';
+    const query = `?allow_partial_search_results=false${process.stdout.isTTY ? '&pretty' : ''}`;
     const response = await send('POST', `/${encodeURIComponent(index)}/_search${query}`, request);
     process.stdout.write(`${(await response.text()).trimEnd()}\n`);
   });

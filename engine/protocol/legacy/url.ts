@@ -1,3 +1,5 @@
+import type { JsonObject } from '../json.ts';
+
 /** Endpoints that once took `/index/type/` before them. */
 const INDEX_ENDPOINTS = new Set([
   '_bulk',
@@ -47,6 +49,8 @@ const OBSOLETE_PARAMETERS = [
   'ignore_conflicts',
 ];
 
+const OLD_SEARCH_TYPES = ['count', 'scan', 'query_and_fetch', 'dfs_query_and_fetch'];
+
 function modernizeParameters(parameters: URLSearchParams): void {
   for (const name of OBSOLETE_PARAMETERS) parameters.delete(name);
   for (const [old, name] of RENAMED_PARAMETERS) {
@@ -58,9 +62,15 @@ function modernizeParameters(parameters: URLSearchParams): void {
   parameters.delete('df', '_all');
   if (parameters.has('search_type', 'count')) parameters.set('size', '0');
   if (parameters.has('search_type', 'scan')) parameters.set('sort', '_doc');
-  for (const type of ['count', 'scan', 'query_and_fetch', 'dfs_query_and_fetch']) {
-    parameters.delete('search_type', type);
-  }
+  for (const type of OLD_SEARCH_TYPES) parameters.delete('search_type', type);
+}
+
+/** Today's form of a header line of `_msearch`, with the options of the body that it once stood for. */
+export function modernizeSearchHeader({ type: _type, types: _types, indices, ...given }: JsonObject) {
+  const { search_type: type, ...others } = given;
+  const header: JsonObject = OLD_SEARCH_TYPES.some((old) => old === type) ? others : given;
+  if (indices !== undefined) header.index ??= indices;
+  return { header, overrides: type === 'count' ? { size: 0 } : {} };
 }
 
 /** Today's form of a request's address. One that needs no change is returned itself. */
