@@ -22,7 +22,12 @@ export function requestIn(value: Json): JsonObject {
 /** Runs a search, and gathers what its tables and charts are made from. */
 export async function answerOf(session: Session, index: string, request: JsonObject): Promise<Answer> {
   const [response, { aggregations }] = await Promise.all([
-    call(session, 'POST', `/${encodeURIComponent(index)}/_search?allow_partial_search_results=false`, request),
+    call(
+      session,
+      'POST',
+      `/${encodeURIComponent(index)}/_search?allow_partial_search_results=false`,
+      request,
+    ),
     call<Kinds>(session, 'GET', '/_app/schema'),
   ]);
   return { request, response, kinds: aggregations, fromCluster: index.includes(':') };

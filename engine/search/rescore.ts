@@ -58,10 +58,14 @@ export function compileRescore(rescorers: readonly Rescorer[], context: HitsCont
       const rescored = ranked.map((doc): RankedDoc => {
         const [first, second] = [doc.values[0][0] * options.query_weight, seconds.get(doc)];
         const score =
-          second === undefined ? first : MODES[options.score_mode](first, second * options.rescore_query_weight);
+          second === undefined
+            ? first
+            : MODES[options.score_mode](first, second * options.rescore_query_weight);
         return { ...doc, values: [[Math.fround(score), 0]] };
       });
-      return rescored.sort((a, b) => b.values[0][0] - a.values[0][0] || a.segment - b.segment || a.row - b.row);
+      return rescored.sort(
+        (a, b) => b.values[0][0] - a.values[0][0] || a.segment - b.segment || a.row - b.row,
+      );
     };
   });
   return (ranked: RankedDoc[]) => steps.reduce((docs, step) => step(docs), ranked);

@@ -71,7 +71,11 @@ export class Scan {
       now,
     });
     const query = boostedByIndex(compiled.open, request.indices_boost);
-    const { min_score: least, terminate_after: most, slice }: Partial<SearchRequest> = ignoresQuery ? {} : request;
+    const {
+      min_score: least,
+      terminate_after: most,
+      slice,
+    }: Partial<SearchRequest> = ignoresQuery ? {} : request;
     const context: HitsContext = {
       indices,
       segments,

@@ -19,9 +19,14 @@ export interface ScrollPosition {
 
 /** Each criterion as its name and its options. */
 const criteriaOf = ({ sort }: JsonObject) =>
-  [sort ?? []].flat().flatMap((item) => (isJsonObject(item) ? Object.entries(item) : [[item, undefined]]));
+  [sort ?? []]
+    .flat()
+    .flatMap((item): [Json, Json?][] => (isJsonObject(item) ? Object.entries(item) : [[item]]));
 
-const orderOf = (options: Json | undefined) => (isJsonObject(options) ? options.order : options);
+function isAscending(options: Json | undefined): boolean {
+  const order = isJsonObject(options) ? options.order : options;
+  return typeof order === 'string' && order.toLowerCase() === 'asc';
+}
 
 /** A point in time sorts ties by `_shard_doc`, unless its `search_after` comes from a search that did not. */
 export function withTiebreak(body: JsonObject): JsonObject {
@@ -40,7 +45,7 @@ export function startOfScroll(body: JsonObject): ScrollPosition {
   if (Number(body.size) === 0) throw badRequest('cannot be 0 in a scroll', ['size']);
   const criteria = criteriaOf(body);
   const [name, options] = criteria.at(-1) ?? ['_score'];
-  const byScore = criteria.length <= 1 && name === '_score' && !/^asc$/i.test(`${orderOf(options) as string}`);
+  const byScore = criteria.length <= 1 && name === '_score' && !isAscending(options);
   const given = byScore ? ['_score'] : [body.sort ?? []].flat();
   const sort = name === '_doc' ? given : [...given, '_doc'];
   const shown = byScore ? 0 : criteria.length;

@@ -37,7 +37,11 @@ export function search(snapshots: readonly IndexSnapshot[], body: JsonObject, se
   return searchPage(snapshots, body, settings).response;
 }
 
-export function searchPage(snapshots: readonly IndexSnapshot[], body: JsonObject, settings: SearchSettings): Page {
+export function searchPage(
+  snapshots: readonly IndexSnapshot[],
+  body: JsonObject,
+  settings: SearchSettings,
+): Page {
   const started = Date.now();
   const request = parseSearch(body);
   if (settings.scoresAcrossShards && shardsOf(snapshots) > 1)
@@ -98,7 +102,9 @@ function answer(
   runPipelines(answers);
 
   const [hits, fetch] = timed(() =>
-    scan.hits!.show(options.totalAsInteger, (inner) => search(snapshots, inner, { now, failsOnTimeout: true })),
+    scan.hits!.show(options.totalAsInteger, (inner) =>
+      search(snapshots, inner, { now, failsOnTimeout: true }),
+    ),
   );
   const aggregations =
     request.nodes.length > 0 ? renderAnswers(answers, options.typedKeys ?? false) : undefined;

@@ -11,7 +11,8 @@ import type { SearchRequest } from './request.ts';
 export function boostedByIndex(query: Query, boosts: SearchRequest['indices_boost']): Query {
   if (!boosts) return query;
   const entries = boosts.flatMap((boost) => Object.entries(boost));
-  return (segment) => boosted(query, entries.find(([name]) => name === segment.index.name)?.[1] ?? 1)(segment);
+  return (segment) =>
+    boosted(query, entries.find(([name]) => name === segment.index.name)?.[1] ?? 1)(segment);
 }
 
 /** Selects, among the matches of `query`, those that score at least `least`. */

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { catalogue } from '../../indices/catalogue.ts';
 import { badRequest, EngineError } from '../../protocol/errors.ts';
-import { isJsonObject, parseJson, stringifyJson, type JsonObject } from '../../protocol/json.ts';
+import { isJsonObject, parseJson, stringifyJson, type Json, type JsonObject } from '../../protocol/json.ts';
 import { modernizeSearch } from '../../protocol/legacy/search.ts';
 import { modernizeSearchHeader } from '../../protocol/legacy/url.ts';
 import { integer, parseOptions } from '../../protocol/options.ts';
@@ -66,6 +66,9 @@ function objectOnLine(line: string, number: number): JsonObject {
   return json;
 }
 
+const asParameter = (value: Json | undefined): string =>
+  typeof value === 'string' ? value : Array.isArray(value) ? value.map(asParameter).join(',') : stringifyJson(value);
+
 /** Each search is two lines: its URL parameters as an object, which may be an empty line, and its body. */
 function readSearchLines(text: string) {
   const lines = text.trimEnd().split('\n');
@@ -76,7 +79,7 @@ function readSearchLines(text: string) {
   return Array.from({ length: lines.length / 2 }, (_, nth) => {
     const [first, second] = [lines[2 * nth], lines[2 * nth + 1]];
     const { header, overrides } = modernizeSearchHeader(objectOnLine(first, 2 * nth + 1));
-    const spelt = Object.entries(header).map(([name, value]) => [name, [value].flat().join(',')]);
+    const spelt = Object.entries(header).map(([name, value]) => [name, asParameter(value)]);
     return {
       header: parseOptions(headerOptions, Object.fromEntries(spelt), ['headers', nth]),
       body: { ...markWrittenDecimals(objectOnLine(second, 2 * nth + 2), second), ...overrides },
@@ -133,7 +136,12 @@ export const searchEndpoints = {
   },
 
   count: endpoint(
-    { ...targetParams, ...queryParams, min_score: z.string().optional(), terminate_after: integer().optional() },
+    {
+      ...targetParams,
+      ...queryParams,
+      min_score: z.string().optional(),
+      terminate_after: integer().optional(),
+    },
     ({ parts, params, body }) => {
       const { min_score, terminate_after } = params;
       const query = loneQuery({ body }, queryInUrl(params));

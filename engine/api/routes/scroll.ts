@@ -39,7 +39,8 @@ export function scrollRoutes(host: Host) {
     // Pinned again, in case it expires while the page is made.
     const { reply, next } = await pins.during(snapshots, () =>
       host.cancellable(context.req.raw, (signal) =>
- readers.run('continueScroll', { call, id, snapshots, position }, { signal })),
+        readers.run('continueScroll', { call, id, snapshots, position }, { signal }),
+      ),
     );
     pin.state = next;
     return respond(reply);

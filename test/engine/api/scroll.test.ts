@@ -45,7 +45,9 @@ const numbersOf = (hits) => hits.map(({ _source }) => _source.n);
 
 test('every page has the total, and only the first has aggregations', async () => {
   await load('rows', { docs }, { segments: 3 });
-  const first = await must('POST', '/rows/_search?scroll=1m&q=group:0&size=2', { aggs: { top: { max: { field: 'n' } } } });
+  const first = await must('POST', '/rows/_search?scroll=1m&q=group:0&size=2', {
+    aggs: { top: { max: { field: 'n' } } },
+  });
   const second = await must('GET', `/_search/scroll?scroll_id=${first._scroll_id}`);
   expect([first.aggregations.top.value, second.aggregations]).toEqual([24, undefined]);
   expect(second.hits.total).toEqual({ value: 9, relation: 'eq' });
@@ -61,7 +63,8 @@ test('a scroll loses nothing to a sort whose format drops digits', async () => {
 
 test('slices share the documents out, and an old scan reads them all', async () => {
   await load('rows', { docs }, { segments: 3 });
-  const open = async (params, body) => rest(await must('POST', `/rows/_search?scroll=1m&size=4${params}`, body));
+  const open = async (params, body) =>
+    rest(await must('POST', `/rows/_search?scroll=1m&size=4${params}`, body));
   const slices = await Promise.all([0, 1, 2].map((id) => open('', { slice: { id, max: 3 } })));
   expect(slices.map(({ length }) => length)).toEqual([9, 8, 8]);
   expect(new Set(numbersOf(slices.flat())).size).toBe(25);

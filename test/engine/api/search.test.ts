@@ -29,7 +29,15 @@ describe('parameters in the URL', () => {
     const { hits } = await must('GET', `/rows/_search?${query}&sort=group,n:desc&from=1&size=1&${fetched}`);
     expect(hits.total.value).toBe(6);
     expect(hits.hits).toEqual([
-      { _index: 'rows', _id: '3', _version: 1, _score: null, _source: { n: 3 }, fields: { group: [0] }, sort: [0, 3] },
+      {
+        _index: 'rows',
+        _id: '3',
+        _version: 1,
+        _score: null,
+        _source: { n: 3 },
+        fields: { group: [0] },
+        sort: [0, 3],
+      },
     ]);
     expect((await must('GET', `/rows/_count?${query}`)).count).toBe(6);
   });
@@ -50,13 +58,20 @@ test('terminate_after reads the first matches of each shard, and says when there
   const cut = await search('rows', { terminate_after: 5, sort: { n: 'desc' }, aggs });
   expect([ids(cut), cut.terminated_early, cut.aggregations.all.value]).toEqual([[4, 3, 2, 1, 0], true, 10]);
   expect((await search('rows', { terminate_after: 13 })).terminated_early).toBe(false);
-  expect(await must('GET', '/split/_count?terminate_after=2')).toMatchObject({ count: 4, terminated_early: true });
+  expect(await must('GET', '/split/_count?terminate_after=2')).toMatchObject({
+    count: 4,
+    terminated_early: true,
+  });
 });
 
 test('indices_boost takes the first name, alias or wildcard that fits an index', async () => {
   await must('PUT', '/more/_alias/extra');
   const { hits } = await search('rows,more', { size: 3, indices_boost: [{ extra: 3 }, { '*': 2 }] });
-  expect(hits.hits.map(({ _index, _score }) => [_index, _score])).toEqual([['more', 3], ['more', 3], ['rows', 2]]);
+  expect(hits.hits.map(({ _index, _score }) => [_index, _score])).toEqual([
+    ['more', 3],
+    ['more', 3],
+    ['rows', 2],
+  ]);
 });
 
 test('rescore reorders its window, and only weighs the hits past it', async () => {
@@ -65,12 +80,18 @@ test('rescore reorders its window, and only weighs the hits past it', async () =
   const answer = await search('rows', { size: 3, rescore });
   expect(ids(answer)).toEqual([2, 5, 0]);
   expect([answer.hits.max_score, answer.hits.hits[2]._score]).toEqual([8.5, 0.5]);
-  expect(await reasonOf('/rows/_search', { rescore, sort: 'n' })).toMatch('[rescore] cannot be used with [sort]');
+  expect(await reasonOf('/rows/_search', { rescore, sort: 'n' })).toMatch(
+    '[rescore] cannot be used with [sort]',
+  );
 });
 
 test('each search of _msearch has its own index, and fails alone', async () => {
   const lines = [{}, { size: 1 }, { index: 'absent' }, {}, { index: ['more'], search_type: 'count' }, {}];
-  const { responses } = await must('POST', '/rows/_msearch?rest_total_hits_as_int', `${ndjson(lines)}\n{"sise":1}\n`);
+  const { responses } = await must(
+    'POST',
+    '/rows/_msearch?rest_total_hits_as_int',
+    `${ndjson(lines)}\n{"sise":1}\n`,
+  );
   expect(responses.map(({ status }) => status)).toEqual([200, 404, 200, 400]);
   expect([responses[0].hits.total, responses[2].hits]).toMatchObject([12, { total: 2, hits: [] }]);
   expect(await reasonOf('/_msearch', '{}\n')).toMatch('two lines');

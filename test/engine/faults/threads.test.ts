@@ -20,9 +20,16 @@ describe('a request whose script would run for minutes', () => {
 
   test('stops at its timeout', async () => {
     await load('slow', { docs });
-    expect((await send('POST', '/slow/_search?timeout=50ms&allow_partial_search_results=false', search)).body.error.type).toBe('search_timeout_exception');
+    expect(
+      (await send('POST', '/slow/_search?timeout=50ms&allow_partial_search_results=false', search)).body.error
+        .type,
+    ).toBe('search_timeout_exception');
     const late = await must('POST', '/slow/_search?timeout=50ms', search);
-    expect(late).toMatchObject({ timed_out: true, _shards: { failed: 1 }, hits: { total: { relation: 'gte' } } });
+    expect(late).toMatchObject({
+      timed_out: true,
+      _shards: { failed: 1 },
+      hits: { total: { relation: 'gte' } },
+    });
     expect(late.aggregations).toBeUndefined();
   });
 

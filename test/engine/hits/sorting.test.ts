@@ -39,7 +39,8 @@ function plainSort(docs, sort) {
     const at = a.findIndex((key, nth) => key !== b[nth]);
     if (at < 0) return 0;
     const { order, missing } = criteria[at][1];
-    if (a[at] === undefined || b[at] === undefined) return (a[at] === undefined) === (missing === '_first') ? -1 : 1;
+    if (a[at] === undefined || b[at] === undefined)
+      return (a[at] === undefined) === (missing === '_first') ? -1 : 1;
     return a[at] < b[at] === (order === 'asc') ? -1 : 1;
   });
   return keyed.map(({ doc }) => doc);
@@ -87,12 +88,17 @@ describe.each([
   test.each(SORTS)('the first hits and groups by %s are those of a plain sort', async (_, sort) => {
     const sorted = plainSort(docs, sort);
     for (const track_total_hits of [true, false]) {
-      expect(numbers(await page({ sort, from: 5, size: 40, track_total_hits }))).toEqual(numbers(sorted.slice(5, 45)));
+      expect(numbers(await page({ sort, from: 5, size: 40, track_total_hits }))).toEqual(
+        numbers(sorted.slice(5, 45)),
+      );
     }
     for (const field of ['user', 'status', 'n']) {
-      const leaders = Map.groupBy(sorted, (doc) => doc[field]).values().map(([first]) => first).take(12);
+      const leaders = Map.groupBy(sorted, (doc) => doc[field])
+        .values()
+        .map(([first]) => first)
+        .take(12);
       const hits = await page({ sort, size: 12, collapse: { field }, track_total_hits: false });
-      expect(numbers(hits)).toEqual(numbers([...leaders]));
+      expect(numbers(hits)).toEqual(numbers(leaders.toArray()));
     }
   });
 
@@ -100,13 +106,17 @@ describe.each([
     const sort = [...given, { _doc: asc }];
     const request = { query: terms, sort, size: Math.ceil(rare.length / 5), track_total_hits: false };
     const hits = [];
-    for (let next; next?.length !== 0; hits.push(...next)) next = await page({ ...request, search_after: hits.at(-1)?.sort });
+    for (let next; next?.length !== 0; hits.push(...next))
+      next = await page({ ...request, search_after: hits.at(-1)?.sort });
     expect(numbers(hits)).toEqual(numbers(plainSort(rare, sort)));
   });
 
   test('aggregations are the same when the latest hits are asked for too', async () => {
     const aggs = {
-      users: { terms: { field: 'user' }, aggs: { first: { top_hits: { size: 1 } }, kinds: { cardinality: { field: 'price' } } } },
+      users: {
+        terms: { field: 'user' },
+        aggs: { first: { top_hits: { size: 1 } }, kinds: { cardinality: { field: 'price' } } },
+      },
       sketch: { percentiles: { field: 'price', tdigest: {} } },
       widths: { variable_width_histogram: { field: 'price', buckets: 3 } },
       sample: { sampler: { shard_size: 50 }, aggs: { last: { max: { field: 'n' } } } },
