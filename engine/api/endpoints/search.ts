@@ -67,7 +67,11 @@ function objectOnLine(line: string, number: number): JsonObject {
 }
 
 const asParameter = (value: Json | undefined): string =>
-  typeof value === 'string' ? value : Array.isArray(value) ? value.map(asParameter).join(',') : stringifyJson(value);
+  typeof value === 'string'
+    ? value
+    : Array.isArray(value)
+      ? value.map(asParameter).join(',')
+      : stringifyJson(value);
 
 /** Each search is two lines: its URL parameters as an object, which may be an empty line, and its body. */
 function readSearchLines(text: string) {

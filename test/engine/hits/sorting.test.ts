@@ -103,7 +103,7 @@ describe.each([
   });
 
   test.each(SORTS)('search_after by %s goes through every match once', async (_, given) => {
-    const sort = [...given, { _doc: asc }];
+    const sort = [given, { _doc: asc }].flat();
     const request = { query: terms, sort, size: Math.ceil(rare.length / 5), track_total_hits: false };
     const hits = [];
     for (let next; next?.length !== 0; hits.push(...next))
