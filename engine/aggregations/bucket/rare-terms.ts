@@ -13,7 +13,7 @@ export const rareTerms = defineAggregation({
   role: 'bucket',
   shape: 'term-buckets',
   fields: ANY_VALUES,
-  example: { field: 'path', max_doc_count: 5 },
+  example: { field: 'user_id', max_doc_count: 9 },
   options: () =>
     valueOptions().extend({
       max_doc_count: integer(1, 100).default(1).describe('Leaves out values that more documents have.'),
