@@ -57,7 +57,7 @@ export function offerOf(holder: Branch, kind: string, stock: Stock): Offer {
 const PREFIXES: Record<string, string> = { sum: 'total', cardinality: 'distinct', value_count: 'count' };
 
 /** The name that the builder gives such an aggregation. */
-export function usualName(kind: string, { field, path }: JsonObject, { kinds }: Stock): string {
+function usualName(kind: string, { field, path }: JsonObject, { kinds }: Stock): string {
   const about = kinds.aggregations[kind];
   if (typeof field !== 'string') return freeName(typeof path === 'string' ? path : kind, []);
   const splits = about?.role === 'bucket' && about.shape !== 'single-bucket';

@@ -33,7 +33,7 @@ export type Control =
   /** JSON, for whatever no other control can show without loss. */
   | 'source';
 
-export const formsOf = (schema: Schema): Schema[] =>
+const formsOf = (schema: Schema): Schema[] =>
   (schema.anyOf ?? schema.oneOf)?.flatMap(formsOf) ?? [schema];
 
 export const typesOf = (schema: Schema) => formsOf(schema).flatMap(({ type }) => type ?? []);
@@ -53,7 +53,7 @@ export function formOf({ schema, value }: Pick<Option, 'schema' | 'value'>): Sch
   return (isJsonObject(value) ? fitting.find(knowsKeys) : undefined) ?? fitting.at(0);
 }
 
-export const restOf = ({ additionalProperties: rest }: Schema) =>
+const restOf = ({ additionalProperties: rest }: Schema) =>
   typeof rest === 'object' ? rest : undefined;
 
 export const propertiesOf = (schema: Schema): Record<string, Schema> =>

@@ -54,7 +54,7 @@ function follow(written: string, base: Branch): Pick<Reference, 'steps' | 'tail'
   return { steps, tail: parts.slice(steps.length) };
 }
 
-export function referencesFrom(owner: Branch): Reference[] {
+function referencesFrom(owner: Branch): Reference[] {
   return Object.entries(owner.options).flatMap(([option, value]) => {
     // A kind from an old release, such as `moving_avg`, has no schema to say so.
     const holds =
