@@ -44,7 +44,7 @@ export const hitOptions = (size: number) =>
       .record(z.string(), z.strictObject({ script: scriptOption(), ignore_failure: flag().default(false) }))
       .optional()
       .meta({ description: 'Values that scripts work out, by name.', ...advanced }),
-    highlight: highlightOption(),
+    highlight: highlightOption().meta(advanced),
     track_scores: flag()
       .default(false)
       .meta({ description: 'Scores hits even when sorting by a field.', ...advanced }),

@@ -180,6 +180,7 @@ export const frequentItemSets = defineAggregation({
   summary: 'A bucket for each set of values that often occur together.',
   role: 'bucket',
   shape: 'term-buckets',
+  fields: ANY_VALUES,
   example: { fields: [{ field: 'service' }, { field: 'method' }, { field: 'status' }], minimum_set_size: 2 },
   options,
   collector: itemSetsCollector,

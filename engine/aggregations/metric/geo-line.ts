@@ -23,8 +23,12 @@ export const geoLine = defineAggregation({
   example: { point: { field: 'location' }, sort: { field: '@timestamp' }, size: 20 },
   options: () =>
     z.strictObject({
-      point: z.strictObject({ field: fieldOption() }).describe('The points.'),
-      sort: z.strictObject({ field: fieldOption() }).describe('What orders them.'),
+      point: z
+        .strictObject({ field: fieldOption() })
+        .meta({ description: 'The points.', 'x-fields': ['geo'] }),
+      sort: z
+        .strictObject({ field: fieldOption() })
+        .meta({ description: 'What orders them.', 'x-fields': ['date', 'number'] }),
       sort_order: anyCase(['asc', 'desc']).default('asc').describe('From which end.'),
       size: integer(1, MOST_POINTS).default(MOST_POINTS).describe('How many points the line may have.'),
       include_sort: flag().default(false).describe('Adds the value by which each point was ordered.'),

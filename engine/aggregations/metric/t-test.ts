@@ -57,8 +57,8 @@ export const tTest = defineAggregation({
   options() {
     const population = valueOptions().extend({ filter: queryOption().optional() });
     return z.strictObject({
-      a: population.describe('The first set.'),
-      b: population.describe('The second set.'),
+      a: population.meta({ description: 'The first set.', 'x-fields': NUMERIC }),
+      b: population.meta({ description: 'The second set.', 'x-fields': NUMERIC }),
       type: z
         .enum(['heteroscedastic', 'homoscedastic', 'paired'])
         .default('heteroscedastic')

@@ -22,8 +22,8 @@ export const weightedAvg = defineAggregation({
   example: { value: { field: 'latency_ms' }, weight: { field: 'bytes' } },
   options: () =>
     z.strictObject({
-      value: valueOptions().describe('The values to average.'),
-      weight: valueOptions().describe('Each document’s one weight.'),
+      value: valueOptions().meta({ description: 'The values to average.', 'x-fields': NUMERIC }),
+      weight: valueOptions().meta({ description: 'Each document’s one weight.', 'x-fields': NUMERIC }),
       format: formatOption(),
       value_type: valueOptions().shape.value_type,
     }),

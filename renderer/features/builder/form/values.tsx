@@ -63,6 +63,7 @@ export function FieldInput(props: OptionProps) {
   );
   const shared = picking(props);
   const isMain = samePath(path, [...optionsPath(branch), 'field']);
+  const isDispensable = isMain && (branch.options.script !== undefined || !branch.about?.example.field);
   return (
     <FieldPicker
       {...shared}
@@ -70,7 +71,7 @@ export function FieldInput(props: OptionProps) {
       choices={choices}
       placeholder="Choose a field"
       onPick={isMain ? (field) => become(branch, branch.kind, { ...branch.options, field }) : shared.onPick}
-      onClear={branch.options.script === undefined ? undefined : shared.onClear}
+      onClear={isDispensable ? shared.onClear : undefined}
     />
   );
 }

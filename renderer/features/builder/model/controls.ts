@@ -33,8 +33,7 @@ export type Control =
   /** JSON, for whatever no other control can show without loss. */
   | 'source';
 
-const formsOf = (schema: Schema): Schema[] =>
-  (schema.anyOf ?? schema.oneOf)?.flatMap(formsOf) ?? [schema];
+const formsOf = (schema: Schema): Schema[] => (schema.anyOf ?? schema.oneOf)?.flatMap(formsOf) ?? [schema];
 
 export const typesOf = (schema: Schema) => formsOf(schema).flatMap(({ type }) => type ?? []);
 
@@ -53,8 +52,7 @@ export function formOf({ schema, value }: Pick<Option, 'schema' | 'value'>): Sch
   return (isJsonObject(value) ? fitting.find(knowsKeys) : undefined) ?? fitting.at(0);
 }
 
-const restOf = ({ additionalProperties: rest }: Schema) =>
-  typeof rest === 'object' ? rest : undefined;
+const restOf = ({ additionalProperties: rest }: Schema) => (typeof rest === 'object' ? rest : undefined);
 
 export const propertiesOf = (schema: Schema): Record<string, Schema> =>
   Object.assign({}, ...formsOf(schema).map(({ properties }) => properties));

@@ -14,6 +14,8 @@ const LABELS: Record<string, string> = {
   buckets_path: 'Reads',
   min_doc_count: 'Min count',
   _source: 'Source',
+  t_test: 'T-test',
+  is_ipv6: 'IPv6',
 };
 
 export const labelOf = (name: string) =>
