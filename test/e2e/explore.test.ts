@@ -57,6 +57,7 @@ test('an outage is found by searching, brushing and clicking', async ({ server, 
   await page.getByRole('menuitem', { name: 'Show documents' }).click();
   const grid = page.getByRole('dialog', { name: 'Documents' });
   await expect.poll(() => grid.getByRole('heading').textContent()).toBe(`${checkout.length} documents`);
+  expect(await grid.locator('mark').allTextContents()).toContain('gateway');
   expect(await grid.getByRole('row').count()).toBeLessThan(60);
   await screenshot(page, 'documents');
 

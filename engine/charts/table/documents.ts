@@ -3,7 +3,7 @@ import { isJsonObject, stringifyJson, type Json, type JsonObject } from '../../p
 import { scalarOf } from '../answer/keys.ts';
 import type { Scalar } from '../answer/model.ts';
 import { listOf, numberOf, objectOf } from '../answer/tree.ts';
-import { delimitedLine } from './files.ts';
+import { delimitedLine, headerLine } from './files.ts';
 
 export type DocumentFormat = 'csv' | 'ndjson';
 
@@ -105,7 +105,7 @@ export async function* exportDocuments(
     if (format === 'csv' && !places) {
       const columns = columnsOf(fields, sources, request._source !== undefined);
       places = new Map(columns.map((name, at) => [name, at]));
-      text = delimitedLine(columns);
+      text = headerLine(columns);
     }
     for (const source of sources) text += places ? csvLine(source, places) : `${stringifyJson(source)}\n`;
     yield { text, done: (done += sources.length), total, dropped };

@@ -1,9 +1,7 @@
 import { stringifyJson } from '../../../engine/protocol/json.ts';
 import { LIMITS } from '../../../engine/protocol/limits.ts';
 import { search, type Hit } from '../../client/routes.ts';
-import { useKinds } from '../../client/useKinds.ts';
 import { useLoaded } from '../../client/useLoaded.ts';
-import { valueAt } from '../request/parse.ts';
 import { MATCH_END, MATCH_START } from './cells.ts';
 import type { Selection } from './store.ts';
 
@@ -27,13 +25,12 @@ export function usePages({ dataset, scope }: Selection, sort: Sort | undefined, 
     size: Math.min(2 * PAGE, MOST_ROWS - from),
     track_total_hits: true,
     sort: sort && [{ [sort.field]: { order: sort.order, nested } }],
-    highlight: valueAt(useKinds().search, ['properties', 'highlight']) &&
-      scope.query && {
-        fields: { '*': {} },
-        number_of_fragments: 0,
-        pre_tags: [MATCH_START],
-        post_tags: [MATCH_END],
-      },
+    highlight: scope.query && {
+      fields: { '*': {} },
+      number_of_fragments: 0,
+      pre_tags: [MATCH_START],
+      post_tags: [MATCH_END],
+    },
   };
   const { value, error, loading } = useLoaded(stringifyJson(body), async (signal) => ({
     from,

@@ -70,6 +70,14 @@ test.each([
       },
     },
   ],
+  ['networks', { ip_prefix: { field: 'ip', prefix_length: 16 } }],
+  [
+    'rings',
+    { geo_distance: { field: 'place', origin: '45,5', unit: 'km', ranges: [{ to: 400 }, { from: 400 }] } },
+  ],
+  ['geohashes', { geohash_grid: { field: 'place', precision: 2 } }],
+  ['tiles', { geotile_grid: { field: 'place', precision: 5 } }],
+  ['hexagons', { geohex_grid: { field: 'place', precision: 1 } }],
   [
     'parents of nested terms',
     {

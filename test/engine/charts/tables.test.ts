@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { cellText, sortTable } from '../../../engine/charts/table/cells.ts';
 import {
   delimitedLine,
+  headerLine,
   tableToClipboard,
   tableToCsv,
   tableToJson,
@@ -119,6 +120,13 @@ test('several tables in one file say which aggregation each row is from', () => 
 describe('a CSV cell', () => {
   test.each(['=1+1', '+1+1', '-1+1', '@SUM(A1)', ' =1', '\t=1', '＝1'])('%j is no formula', (text) => {
     expect(parse(delimitedLine([text]))).toEqual([[`'${text}`]]);
+  });
+
+  test('of the header keeps a name such as @timestamp, and nothing that a spreadsheet would work out', () => {
+    const risky = ['@SUM(A1)', '@A1', '@a+b', '@a\n', '=total', '+total', '-total'];
+    expect(parse(headerLine(['@timestamp', '@meta.host_2', ...risky]))).toEqual([
+      ['@timestamp', '@meta.host_2', ...risky.map((name) => `'${name}`)],
+    ]);
   });
 
   test('that is a negative number stays one, even where it was text', () => {

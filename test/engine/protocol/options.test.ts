@@ -17,6 +17,9 @@ test('numbers and booleans may be quoted', () => {
 
 test.each([
   [{ feld: 'x' }, '[aggs.a] unknown option [feld]; did you mean [field]?'],
+  [{ feild: 'x' }, '[aggs.a] unknown option [feild]; did you mean [field]?'],
+  [{ field: 'x', szie: 1 }, '[aggs.a] unknown option [szie]; did you mean [size]?'],
+  [{ field: 'x', zeis: 1 }, /unknown option \[zeis\](?!; did you mean)/],
   [{}, '[aggs.a.field] this option is required'],
   [{ field: 'x', size: 0 }, '[aggs.a.size] must be at least 1, got 0'],
   [{ field: 'x', order: { by: 'up' } }, '[aggs.a.order.by] expected one of [asc, desc], got "up"'],
