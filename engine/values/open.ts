@@ -116,9 +116,8 @@ export function mappedFields(
 }
 
 /** The type of a field that no index maps: what the request says, or else what the kind expects. */
-export function standInField({ value_type, missing }: ValueOptions, accepted: readonly FieldFamily[]): Field {
-  const byMissing = accepted[0] === 'keyword' && typeof missing === 'number' ? 'double' : undefined;
-  const type = value_type ? VALUE_TYPES[value_type] : (byMissing ?? STAND_INS[accepted[0]] ?? 'keyword');
+export function standInField({ value_type }: ValueOptions, accepted: readonly FieldFamily[]): Field {
+  const type = value_type ? VALUE_TYPES[value_type] : (STAND_INS[accepted[0]] ?? 'keyword');
   return compileDefinition({ settings: {}, outline: EMPTY_OUTLINE }).compile('unmapped', { type });
 }
 

@@ -28,10 +28,13 @@ export const roundingOptions = () => ({
     .meta({ description: 'Shifts every boundary, such as +6h.', ...advanced }),
 });
 
+const shiftOf = (offset: string | number = 0) =>
+  typeof offset === 'number' ? offset : parseSignedDuration(offset);
+
 export function roundingOf(options: z.output<z.ZodObject<ReturnType<typeof roundingOptions>>>): Rounding {
-  const { calendar_interval: calendar, fixed_interval: fixed, offset = 0 } = options;
+  const { calendar_interval: calendar, fixed_interval: fixed } = options;
   const zone = timeZone(options.time_zone);
-  const shift = typeof offset === 'number' ? offset : parseSignedDuration(offset);
+  const shift = shiftOf(options.offset);
   if (calendar !== undefined && fixed === undefined) return calendarRounding(calendar, zone, shift);
   if (fixed !== undefined && calendar === undefined) return fixedRounding(parseDuration(fixed), zone, shift);
   throw badRequest('exactly one of [calendar_interval] and [fixed_interval] is required');
@@ -52,18 +55,23 @@ export const dateHistogram = defineAggregation({
       if (typeof bound === 'number') return bound;
       return bound === undefined || bound === null ? undefined : values.numbers!.bound(bound, reading)[0];
     };
-    const [extended, hard] = [options.extended_bounds, options.hard_bounds].map((bounds) => {
+    // As in Elasticsearch, bounds are rounded with no offset. It then moves the extended ones alone.
+    const unshifted = roundingOf({ ...options, offset: 0 });
+    const [reach, hard] = [options.extended_bounds, options.hard_bounds].map((bounds) => {
       const [min, max] = [bounds?.min, bounds?.max]
         .map(instant)
-        .map((at) => (at === undefined ? at : steps.round(at)));
+        .map((at) => (at === undefined ? at : unshifted.round(at)));
       return { min, max };
     });
-    checkBounds(extended, hard);
+    checkBounds(reach, hard);
+    const [min, max] = [reach.min, reach.max].map((at) =>
+      at === undefined ? at : at + shiftOf(options.offset),
+    );
     const allows = (start: number) => !(start < hard.min! || start >= hard.max!);
     const stepped = {
       values,
       steps,
-      extended,
+      extended: { min, max },
       hard,
       allows,
       print: printerOf(values, options),

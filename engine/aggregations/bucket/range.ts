@@ -6,11 +6,11 @@ import type { Scalar } from '../../protocol/options.ts';
 import { notationOf, NUMERIC, openValues, valueOptions, type ValueOptions } from '../../values/open.ts';
 import { defineAggregation, type AggregationContext } from '../framework/kind.ts';
 import { printerOf, writeNumber } from '../metric/numbers.ts';
-import { rangedCollector, rangesOptions, type Range } from './ranged.ts';
+import { byEnds, rangedCollector, rangesOptions, type Range } from './ranged.ts';
 
 type Options = ValueOptions & z.output<z.ZodObject<ReturnType<typeof rangesOptions>>>;
 
-/** The collector of `range` and `date_range`. */
+/** The collector of `range` and `date_range`, which Elasticsearch shows sorted by their ends. */
 export function fieldRanges(options: Options, context: AggregationContext, accepted: readonly FieldFamily[]) {
   const values = openValues(options, context, accepted);
   const print = printerOf(values, options);
@@ -33,7 +33,7 @@ export function fieldRanges(options: Options, context: AggregationContext, accep
     });
     return { from: ends.from.compared, to: ends.to.compared, key: range.key ?? texts.join('-'), body };
   });
-  return rangedCollector(values, ranges, options.keyed, context);
+  return rangedCollector(values, ranges.sort(byEnds), options.keyed, context);
 }
 
 export const range = defineAggregation({

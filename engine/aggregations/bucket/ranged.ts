@@ -29,10 +29,12 @@ export interface Range {
 
 const ascending = (a: number, b: number) => (a < b ? -1 : Number(a > b));
 
-/** Deals ranges, which are sorted by `from`, into as few layers as leave no two in a layer overlapping. */
+export const byEnds = (a: Range, b: Range) => ascending(a.from, b.from) || ascending(a.to, b.to);
+
+/** Deals ranges into as few layers as leave no two in a layer overlapping. */
 function layersOf(ranges: readonly Range[]): number[][] {
   const layers: number[][] = [];
-  for (const [key, { from, to }] of ranges.entries()) {
+  for (const [key, { from, to }] of [...ranges.entries()].sort(([, a], [, b]) => byEnds(a, b))) {
     if (!(from < to)) continue;
     const free = layers.find((layer) => ranges[layer[layer.length - 1]].to <= from);
     if (free) free.push(key);
@@ -41,14 +43,13 @@ function layersOf(ranges: readonly Range[]): number[][] {
   return layers;
 }
 
-/** Shows the ranges sorted by their ends, as Elasticsearch does. */
+/** Shows the ranges in the order given. */
 export function rangedCollector(
   measures: Measures,
-  given: readonly Range[],
+  ranges: readonly Range[],
   keyed: boolean,
   context: AggregationContext,
 ): Collector {
-  const ranges = given.toSorted((a, b) => ascending(a.from, b.from) || ascending(a.to, b.to));
   const buckets = new Buckets(context, { width: ranges.length });
   const keyers = layersOf(ranges).map((layer) => {
     const edges = [...new Set(layer.flatMap((key) => [ranges[key].from, ranges[key].to]))].filter(

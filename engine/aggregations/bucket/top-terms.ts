@@ -108,12 +108,15 @@ export function topTermsCollector(
     reported ?? new WinnerBuckets(context, keys, size, orderingNodes(criteria, context.node.children));
   const order = new Order(criteria, buckets.all, (a, b) => keys.compare(a, b));
   const byCount = isByCount(criteria);
-  let extra: Iterable<number> | undefined;
+  // A histogram's gaps hold no terms in Elasticsearch, not even those that need no documents.
+  const isUnderHistogram = context.parent?.node.type.endsWith('histogram');
+  const isGap = (owner: number) => isUnderHistogram && context.documentsOf?.(owner) === 0;
+  let known: Iterable<number> | undefined;
 
   return buckets.collector({
     typedName,
     result(owner) {
-      extra ??= least === 0 ? everyKey(keys, context) : [];
+      const extra = least === 0 && !isGap(owner) ? (known ??= everyKey(keys, context)) : [];
       const { winners, others } = pick(buckets.all, owner, { size, least, order, byCount, accepts, extra });
       context.pass.countBuckets(winners.length);
       const show = (winner: Candidate) => {

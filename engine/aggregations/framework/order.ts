@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Best } from '../../columns/best.ts';
 import { badRequest } from '../../protocol/errors.ts';
+import { getOwn } from '../../protocol/json.ts';
 import { oneOrMany } from '../../protocol/options.ts';
 import type { Buckets } from './buckets.ts';
 import type { AggregationNode } from './kind.ts';
@@ -56,6 +57,9 @@ export function orderingNodes(
   return nodes.filter(({ name }) => used.has(name));
 }
 
+/** How Elasticsearch orders the least and the greatest of no values. */
+const EXTREMES_OF_NOTHING = { min: Infinity, max: -Infinity };
+
 function numberAt(buckets: Buckets, [part, ...rest]: readonly string[]): (bucket: number) => number {
   if (part === undefined || part === '_count') return (bucket) => buckets.counts[bucket];
   const { list } = buckets.children;
@@ -66,13 +70,20 @@ function numberAt(buckets: Buckets, [part, ...rest]: readonly string[]): (bucket
   const { collector, node } = list.find((child) => child.node.name === name)!;
   if (collector.inner && [undefined, 'doc_count', '_count'].includes(key))
     return numberAt(collector.inner, rest);
-  if (collector.value && rest.length === 0) return collector.value(key);
+  if (collector.value && rest.length === 0) {
+    const read = collector.value(key);
+    const none = getOwn(EXTREMES_OF_NOTHING, key === undefined || key === 'value' ? node.type : key) ?? NaN;
+    return (bucket) => {
+      const value = read(bucket);
+      return Number.isNaN(value) ? none : value;
+    };
+  }
   throw badRequest(
     `cannot order by [${name}], a [${node.type}]: a path leads through single buckets to one number`,
   );
 }
 
-/** Puts the buckets of one aggregation in order. A metric with no value comes last in either direction. */
+/** Puts the buckets of one aggregation in order. What is not a number comes last in either direction. */
 export class Order {
   readonly #comparators: ((a: Candidate, b: Candidate) => number)[];
   /** The first criterion as a number that is lower for earlier buckets, unless it is the key. */

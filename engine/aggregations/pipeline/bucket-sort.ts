@@ -63,6 +63,7 @@ export const bucketSort = defineAggregation({
       onBuckets: (buckets) =>
         buckets
           .map((bucket) => ({ bucket, values: criteria.map(({ read }) => read(bucket)) }))
+          .filter(({ values }) => values.length === 0 || !values.every(isGap))
           .sort((a, b) => compare(a.values, b.values))
           .slice(from, from + size)
           .map(({ bucket }) => bucket),

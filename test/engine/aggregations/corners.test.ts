@@ -1,0 +1,59 @@
+import { beforeAll, expect, test } from 'vitest';
+import { useEngine } from '../harness.ts';
+
+const engine = useEngine({ threads: 1 });
+
+beforeAll(() =>
+  engine.load('stops', {
+    mappings: { properties: { line: { type: 'keyword' }, place: { type: 'geo_point' } } },
+    docs: [
+      { line: 'east', wait: 4, at: '2024-03-01T12:00:00Z', place: [0, 0] },
+      { line: 'north', at: '2024-03-03T12:00:00Z', place: [1, 0] },
+      { line: 'west', wait: 2, at: '2024-03-03T13:00:00Z', place: [2, 0] },
+    ],
+  }),
+);
+
+const bucketsOf = async (a) =>
+  (await engine.search('stops', { size: 0, aggs: { a } })).aggregations.a.buckets;
+const keysOf = async (a) => (await bucketsOf(a)).map((bucket) => bucket.key_as_string ?? bucket.key);
+const days = { field: 'at', calendar_interval: 'day', format: 'MM-dd HH' };
+
+test.each([
+  ['min', 'desc', ['north', 'east', 'west']],
+  ['max', 'asc', ['north', 'west', 'east']],
+  ['max', 'desc', ['east', 'west', 'north']],
+  ['avg', 'asc', ['west', 'east', 'north']],
+])('the %s of no values has its place in %s order', async (kind, direction, expected) => {
+  const terms = { field: 'line', order: { wait: direction } };
+  expect(await keysOf({ terms, aggs: { wait: { [kind]: { field: 'wait' } } } })).toEqual(expected);
+});
+
+test('bucket_sort drops the buckets that have nothing to sort by', async () => {
+  const aggs = { wait: { avg: { field: 'wait' } }, sorted: { bucket_sort: { sort: ['wait'] } } };
+  expect(await keysOf({ terms: { field: 'line' }, aggs })).toEqual(['west', 'east']);
+});
+
+test('a number that stands in for an unmapped field is a string, unless value_type says otherwise', async () => {
+  expect(await keysOf({ terms: { field: 'absent', missing: 7 } })).toEqual(['7']);
+  expect(await keysOf({ terms: { field: 'absent', missing: 7, value_type: 'long' } })).toEqual([7]);
+});
+
+test('the bounds of a date histogram are rounded before its offset moves them', async () => {
+  const extended_bounds = { min: Date.parse('2024-02-29T01:00Z'), max: Date.parse('2024-03-04T01:00Z') };
+  const extended = await keysOf({ date_histogram: { ...days, offset: '+6h', extended_bounds } });
+  expect([extended.at(0), extended.at(-1)]).toEqual(['02-29 06', '03-04 06']);
+  const hard_bounds = { min: Date.parse('2024-03-01T12:00Z') };
+  expect(await keysOf({ date_histogram: { ...days, offset: '-1h', hard_bounds } })).toEqual(['03-02 23']);
+});
+
+test("a histogram's gap holds no terms, even with a min_doc_count of 0", async () => {
+  const aggs = { lines: { terms: { field: 'line', min_doc_count: 0 } } };
+  const buckets = await bucketsOf({ date_histogram: days, aggs });
+  expect(buckets.map(({ lines }) => lines.buckets.length)).toEqual([3, 0, 3]);
+});
+
+test('geo_distance keeps its rings in the order given', async () => {
+  const geo_distance = { field: 'place', origin: [0, 0], unit: 'km', ranges: [{ from: 100 }, { to: 100 }] };
+  expect((await bucketsOf({ geo_distance })).map(({ doc_count }) => doc_count)).toEqual([2, 1]);
+});
