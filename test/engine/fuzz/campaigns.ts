@@ -52,8 +52,11 @@ function exampleOf([type, { example, ignoresQuery }]) {
 
 const faultOf = ({ status, body }, sent) => {
   const failure = [body, ...(body.items ?? []).flatMap(Object.values)].find((part) => part.status >= 500);
-  const isFault = status >= 500 || failure || body.error?.type === 'search_timeout_exception';
-  return isFault ? [`${stringifyJson((failure ?? body).error.reason)} from ${stringifyJson(sent)}`] : [];
+  const isFault =
+    status >= 500 || failure || body.timed_out || body.error?.type === 'search_timeout_exception';
+  return isFault
+    ? [`${stringifyJson((failure ?? body).error?.reason ?? 'no end')} from ${stringifyJson(sent)}`]
+    : [];
 };
 
 /** Each call of the result sends one mutated search, and lists what went wrong: a 500, or no end in time. */
@@ -83,7 +86,7 @@ export async function searchCampaign(engine, random: Random) {
 
 /** The same for an index whose mappings, settings or documents are mutated, and which is then written and read. */
 export function indexCampaign(engine, random: Random) {
-  const seeds = datasetsOf(random).map(([, { settings = {}, mappings = {}, docs }]) => ({
+  const seeds = datasetsOf(random).map(([, { settings, mappings, docs }]) => ({
     definition: { settings, mappings },
     docs: docs.slice(0, 2).map(({ _id, _routing, ...source }) => source),
   }));

@@ -44,7 +44,7 @@ const ODD_VALUES = [
   [{}],
   { a: {} },
 ];
-const MARKS = [...'\'"[]{}()<>|/\\*?+-.,:;#%^~@ 09yMdHSE', '||', '99999999999'];
+const MARKS = [...'\'"[]{}()<>|/\\*?+-.,:;#%^~@ 09yMdHSE'.split(''), '||', '99999999999'];
 
 const isHolder = (value) => typeof value === 'object' && value !== null;
 

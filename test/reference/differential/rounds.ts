@@ -14,7 +14,7 @@ export const SEEDS = Array.from(
 export const DOCUMENTS = 150;
 
 /** Random documents in both servers, in several segments and perhaps several shards. */
-export async function startRound(engine, seed: number, { settings = {}, mappings, document } = texts) {
+export async function startRound(engine, seed: number, { settings, mappings, document } = texts) {
   const random = new Random(((seed * 2_654_435_761) % 2_147_483_646) + 1);
   const twins = await createTwins(engine, {
     settings: { ...settings, number_of_shards: random.pick([1, 1, 2]) },
