@@ -88,6 +88,8 @@ export interface Field<Kind extends Codec = Codec> {
   /** The `nested` field whose rows it belongs to; empty for a document's own. */
   readonly nestedPath: string;
   readonly multiFields: readonly Field[];
+  /** Of a keyword that nobody mapped by hand: the same values as text, in which full-text queries look too. */
+  readonly words?: Field;
   /** For a runtime field, set by a reader that asks for `Segment.failures`. Any other fails if any row did. */
   readonly tolerant?: boolean;
   /** Fields of its own making, such as a join's `name#parent`. */

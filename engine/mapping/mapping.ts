@@ -177,6 +177,11 @@ export class Mapping {
       const name = `${field.name}.keyword`;
       const whole = field.family !== 'text' ? field : field.multiFields.find((inner) => inner.name === name);
       this.#synonyms.set(name, whole ?? this.compile(name, { type: 'keyword' }, field));
+      if (field.type !== 'keyword') return;
+      this.fields.set(field.name, {
+        ...field,
+        words: this.compile(`${field.name}#words`, { type: 'text' }, field),
+      });
     }
   }
 

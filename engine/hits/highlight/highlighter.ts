@@ -116,6 +116,7 @@ function fieldHighlighter(
 ): (row: number) => string[] {
   const views = [
     field,
+    ...(field.words ? [field.words] : []),
     ...(settings.matched_fields ?? []).flatMap((name) => segment.index.mapping.field(name) ?? []),
   ]
     .map((view) => ({

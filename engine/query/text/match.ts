@@ -227,6 +227,14 @@ export function matchField(
   options: MatchOptions,
   context: QueryContext,
 ): Query | undefined {
+  if (field.words) {
+    // Its words count only side by side, so that `web-1` does not find `web-2`.
+    const asPhrase = type.endsWith('prefix') ? 'phrase_prefix' : 'phrase';
+    const inWords = matchField(field.words, text, asPhrase, { ...options, fuzziness: undefined }, context);
+    if (type === 'phrase_prefix') return inWords;
+    const whole = matchField({ ...field, words: undefined }, text, type, options, context);
+    return whole && inWords ? anyOf([whole, inWords]) : (whole ?? inWords);
+  }
   const analyzer = searchAnalyzer(field, context, options.analyzer, type.startsWith('phrase'));
   return leniently(options.lenient, () => {
     requireSearchable(field);
