@@ -47,7 +47,7 @@ export function byScore(context: HitsContext, sign: 1 | -1 = -1): Criterion {
 }
 
 /** A document's number counts on from segment to segment, so no two in a search share one. */
-export function byRow({ segments, nestedPath }: HitsContext, sign: 1 | -1 = 1): Criterion {
+function byRow({ segments, nestedPath }: HitsContext, sign: 1 | -1 = 1): Criterion {
   const scratch = new Scratch(Float64Array);
   const measure = (segment: Segment): Measure => {
     const first = segments

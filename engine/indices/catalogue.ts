@@ -49,7 +49,7 @@ function snapshotOf({ through, ...index }: Resolved, routing: string | undefined
 }
 
 /** One thread's view of a data folder: which indices there are. It always reads what is committed. */
-export class Catalogue {
+class Catalogue {
   readonly indicesFolder: string;
   readonly records: CatalogueFile;
 

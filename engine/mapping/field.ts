@@ -98,7 +98,6 @@ export interface Field<Kind extends Codec = Codec> {
   readonly computed: boolean;
 }
 
-export const holdsNumbers = (field: Field): field is Field<NumberCodec> => field.codec.storage === 'number';
 export const holdsTerms = (field: Field): field is Field<TermCodec> => field.codec.storage === 'term';
 
 export const comparePairs = (a: Pair, b: Pair) => (a[0] === b[0] ? a[1] - b[1] : a[0] - b[0]);

@@ -52,7 +52,7 @@ export function parseIp(text: string): Uint8Array | undefined {
   return readDottedQuad(text, bytes) ? bytes : undefined;
 }
 
-export function isIpv4(bytes: Uint8Array): boolean {
+function isIpv4(bytes: Uint8Array): boolean {
   for (let index = 0; index < 10; index++) if (bytes[index] !== 0) return false;
   return bytes[10] === 0xff && bytes[11] === 0xff;
 }

@@ -26,7 +26,7 @@ export function wildcardPattern(pattern: string, ignoreCase = false): TermPatter
   return { test: (text) => accepts(language, text) };
 }
 
-const re2 = lazyLibrary<typeof import('re2js')>('re2js');
+export const re2 = lazyLibrary<typeof import('re2js')>('re2js');
 
 /** Java's flags, by their inline letters. RE2 always folds case by Unicode and ends lines at `\n`. */
 const FLAG_LETTERS = new Map(

@@ -37,9 +37,6 @@ export function meetPeer(birth: Birth, slot: number, port: MessagePort, chores: 
   port.on('message', (invitation: Invitation) => help(birth, invitation, chores));
 }
 
-/** How many threads may work on one request. */
-export const teamSize = () => self?.statuses.length ?? 1;
-
 function help({ statuses }: Birth, { chore, input, lead, deadline, door, reply }: Invitation, chores: Tasks) {
   if (Atomics.add(door, JOINED, 1) < 0) return reply.close();
   const own = currentWatch();

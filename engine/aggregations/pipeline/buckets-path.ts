@@ -28,7 +28,7 @@ export const gapPolicyOption = () =>
     .meta({ description: 'What an empty bucket or a missing value counts as.', ...advanced });
 
 /** A bucket's key as text, by which a path or a pipeline's answer names it. */
-export function labelOf({ label, body }: Bucket, of: Answer): string {
+function labelOf({ label, body }: Bucket, of: Answer): string {
   const key = label ?? body.key_as_string ?? body.key;
   if (typeof key === 'number' && of.typedName === 'dterms') return javaDouble(key);
   return typeof key === 'string' ? key : stringifyJson(key);

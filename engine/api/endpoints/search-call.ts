@@ -108,7 +108,7 @@ function boostsByIndex(boosts: Json | undefined, params: SearchParams): Json | u
   );
 }
 
-export const settingsOf = (params: Params<typeof mannerParams>): SearchSettings => ({
+const settingsOf = (params: Params<typeof mannerParams>): SearchSettings => ({
   typedKeys: params.typed_keys,
   totalAsInteger: params.rest_total_hits_as_int,
   failsOnTimeout: params.allow_partial_search_results === false,

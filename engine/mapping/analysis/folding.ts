@@ -20,7 +20,7 @@ export function uppercase(term: string): string {
   );
 }
 
-const asciiFolder = lazyLibrary<{ foldMaintaining(text: string): string }>('fold-to-ascii');
+const asciiFolder = lazyLibrary<typeof import('fold-to-ascii')>('fold-to-ascii');
 
 export function foldToAscii(term: string): string {
   return isAscii(term) ? term : asciiFolder().foldMaintaining(term);

@@ -13,7 +13,7 @@ export interface Layout {
   write(instant: Instant, zone: Zone): string;
 }
 
-export const NANOS_IN_MILLI = 1_000_000n;
+const NANOS_IN_MILLI = 1_000_000n;
 
 export function toNanos({ millis, nanos }: Instant): bigint {
   return BigInt(millis) * NANOS_IN_MILLI + BigInt(nanos);

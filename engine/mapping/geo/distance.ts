@@ -17,8 +17,6 @@ const UNITS: readonly (readonly [metres: number, ...names: string[]])[] = [
   [1852, 'NM', 'nmi', 'nauticalmiles'],
 ];
 
-export const DISTANCE_UNITS: readonly string[] = UNITS.flatMap(([, ...names]) => names);
-
 export function metresPer(unit: string): number {
   const found = UNITS.find((entry) => entry.includes(unit));
   if (found) return found[0];

@@ -15,7 +15,7 @@ const WITHIN_MILLIS = /^\d{4}-\d\d-\d\d(T\d\d:\d\d(:\d\d(\.\d{1,3})?)?(Z|(?!-00:
 const LAST_NANO = 999_999;
 
 /** The spelling of a date that `_source` shows as a number of milliseconds. */
-export const AS_MILLIS = '#';
+const AS_MILLIS = '#';
 
 /** The spelling of a date that `_source` shows in a Java pattern. The empty spelling is the field's own format. */
 export const dateSpelling = (pattern: string, zone = 'Z') => `${zone} ${pattern}`;

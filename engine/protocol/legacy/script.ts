@@ -13,7 +13,7 @@ function rewriteSource(source: string, place: Place, parameters: readonly string
 }
 
 /** A script as text or as an object. `variables` are the parameters that its holder gives it. */
-export function rewriteScript(given: Json, place: Place, variables: readonly string[] = []): Json {
+function rewriteScript(given: Json, place: Place, variables: readonly string[] = []): Json {
   if (typeof given === 'string') return rewriteSource(given, place, variables);
   if (!isJsonObject(given)) return given;
   let script = place.rename(given, { inline: 'source', stored: 'id' });

@@ -81,7 +81,7 @@ export function member(unit: Unit, target: Typed, name: string, at: number): Typ
   return { code, type: 'def' };
 }
 
-export const isKeyed = (type: Type) => type === 'Doc' || isSubtype(type, 'Map');
+const isKeyed = (type: Type) => type === 'Doc' || isSubtype(type, 'Map');
 
 /** `target[key]`. */
 export function index(unit: Unit, target: Typed, key: Typed, at: number): Typed {

@@ -34,7 +34,7 @@ const iso = (pattern: string): Formatter => ({
 const TIME = 'HH:mm:ss.SSSSSSSSS';
 const DATE_TIME = `uuuu-MM-dd'T'${TIME}`;
 
-export const ISO_FORMATTERS = {
+const ISO_FORMATTERS = {
   ISO_LOCAL_DATE: iso('uuuu-MM-dd'),
   ISO_DATE: iso('uuuu-MM-dd'),
   ISO_LOCAL_TIME: iso(TIME),

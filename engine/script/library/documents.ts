@@ -14,7 +14,7 @@ import type { Type } from '../syntax/tree.ts';
 import { fromNanos } from './date-formatters.ts';
 import { defineClass } from './definition.ts';
 
-export class GeoPoint implements JavaObject, Coordinates {
+class GeoPoint implements JavaObject, Coordinates {
   readonly javaClass = 'GeoPoint';
   readonly lat: number;
   readonly lon: number;

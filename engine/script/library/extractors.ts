@@ -1,3 +1,4 @@
+import { re2 } from '../../mapping/patterns.ts';
 import { getOwn } from '../../protocol/json.ts';
 import { checkLimit } from '../../protocol/limits.ts';
 import { convertNumber } from '../runtime/arithmetic.ts';
@@ -8,7 +9,6 @@ import { box, type JavaObject, type Value } from '../runtime/values.ts';
 import { defineClass } from './definition.ts';
 import { GROK_PATTERNS } from './grok-patterns.ts';
 import { parseDouble } from './numbers.ts';
-import { re2 } from './regex.ts';
 
 /** Takes named parts out of a line, or gives null when the line does not match. */
 interface Extractor extends JavaObject {

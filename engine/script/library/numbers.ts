@@ -16,7 +16,7 @@ import { constants, defineClass, type Members } from './definition.ts';
 
 export type JavaNumber = number | Boxed;
 
-export function numberAs(type: string, value: JavaNumber): Long {
+function numberAs(type: string, value: JavaNumber): Long {
   return typeof value === 'number'
     ? convertNumber(value, 'int', type)
     : convertNumber(value.value, value.type, type);

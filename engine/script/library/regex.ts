@@ -1,5 +1,5 @@
 import type * as Re2 from 're2js';
-import { lazyLibrary } from '../../mapping/library.ts';
+import { re2 } from '../../mapping/patterns.ts';
 import { checkLimit } from '../../protocol/limits.ts';
 import { notNull, raise } from '../runtime/exceptions.ts';
 import { spend } from '../runtime/meter.ts';
@@ -12,8 +12,6 @@ import {
   type Value,
 } from '../runtime/values.ts';
 import { defineClass } from './definition.ts';
-
-export const re2 = lazyLibrary<typeof Re2>('re2js');
 
 /** Matches in linear time, so it has no lookahead and no backreferences. */
 export class Pattern implements JavaObject {

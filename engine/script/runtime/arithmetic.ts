@@ -38,7 +38,7 @@ export function addLongs(a: Long, b: Long): Long {
   return wrapLong(BigInt(a) + BigInt(b));
 }
 
-export function subtractLongs(a: Long, b: Long): Long {
+function subtractLongs(a: Long, b: Long): Long {
   if (typeof a === 'number' && typeof b === 'number' && Math.abs(a - b) <= SAFE) return a - b;
   return wrapLong(BigInt(a) - BigInt(b));
 }

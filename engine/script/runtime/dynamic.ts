@@ -89,7 +89,7 @@ export function store(receiver: Value, name: string, value: Value): void {
 }
 
 /** A negative index counts from the end. */
-export function position(items: readonly unknown[], index: number, exception?: string): number {
+function position(items: readonly unknown[], index: number, exception?: string): number {
   return checkIndex(
     index < 0 && index >= -items.length ? index + items.length : index,
     items.length,

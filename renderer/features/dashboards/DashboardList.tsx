@@ -1,6 +1,7 @@
-import { Button, Group, Modal, Text, UnstyledButton } from '@mantine/core';
+import { UnstyledButton } from '@mantine/core';
 import { IconLayoutDashboard, IconTrash } from '@tabler/icons-react';
 import { useState } from 'react';
+import { DeleteDialog } from '../../ui/DeleteDialog.tsx';
 import { IconButton } from '../../ui/IconButton.tsx';
 import classes from '../datasets/Sidebar.module.css';
 import { deleteDashboard, openDashboard, useDashboards, type Dashboard } from './store.ts';
@@ -40,28 +41,15 @@ export function DashboardList({ current }: { current?: string }) {
           </li>
         ))}
       </ul>
-      {deleting && <DeleteDialog dashboard={deleting} onClose={() => setDeleting(undefined)} />}
+      {deleting && (
+        <DeleteDialog
+          name={deleting.name}
+          onDelete={() => deleteDashboard(deleting.id)}
+          onClose={() => setDeleting(undefined)}
+        >
+          Its charts go with it. The dataset stays as it is.
+        </DeleteDialog>
+      )}
     </>
-  );
-}
-
-function DeleteDialog({ dashboard, onClose }: { dashboard: Dashboard; onClose: () => void }) {
-  function confirm() {
-    deleteDashboard(dashboard.id);
-    onClose();
-  }
-
-  return (
-    <Modal opened title={`Delete ${dashboard.name}?`} onClose={onClose}>
-      <Text size="sm">Its charts go with it. The dataset stays as it is.</Text>
-      <Group justify="end" gap="xs" mt="md">
-        <Button variant="default" data-autofocus onClick={onClose}>
-          Cancel
-        </Button>
-        <Button color="red.9" onClick={confirm}>
-          Delete
-        </Button>
-      </Group>
-    </Modal>
   );
 }

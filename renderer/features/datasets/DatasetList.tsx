@@ -1,4 +1,4 @@
-import { Button, Group, Menu, Modal, Text, UnstyledButton } from '@mantine/core';
+import { Menu, Text, UnstyledButton } from '@mantine/core';
 import {
   IconArrowsExchange,
   IconChartBar,
@@ -14,6 +14,7 @@ import { useState } from 'react';
 import { splitAddress } from '../../../engine/protocol/clusters.ts';
 import type { DatasetSummary } from '../../../engine/protocol/datasets.ts';
 import { deleteDataset } from '../../client/routes.ts';
+import { DeleteDialog } from '../../ui/DeleteDialog.tsx';
 import { IconButton } from '../../ui/IconButton.tsx';
 import { attempt } from '../../ui/notices.ts';
 import { countOf, formatCompact } from '../../ui/numbers.ts';
@@ -51,7 +52,18 @@ export function DatasetList({ current }: { current?: string }) {
           </Text>
         )}
       </ul>
-      {deleting && <DeleteDialog dataset={deleting} onClose={() => setDeleting(undefined)} />}
+      {deleting && (
+        <DeleteDialog
+          name={deleting.name}
+          onDelete={() =>
+            attempt(`Deleting ${deleting.name}`, () => deleteDataset(deleting.name).then(refreshDatasets))
+          }
+          onClose={() => setDeleting(undefined)}
+        >
+          This deletes its {countOf(deleting.documents, 'document')} for good. Your files and your requests
+          stay as they are.
+        </DeleteDialog>
+      )}
     </>
   );
 }
@@ -114,35 +126,5 @@ function DatasetRow({
         </Menu.Dropdown>
       </Menu>
     </li>
-  );
-}
-
-function DeleteDialog({
-  dataset: { name, documents },
-  onClose,
-}: {
-  dataset: DatasetSummary;
-  onClose: () => void;
-}) {
-  function confirm() {
-    attempt(`Deleting ${name}`, () => deleteDataset(name).then(refreshDatasets));
-    onClose();
-  }
-
-  return (
-    <Modal opened title={`Delete ${name}?`} onClose={onClose}>
-      <Text size="sm">
-        This deletes its {countOf(documents, 'document')} for good. Your files and your requests stay as they
-        are.
-      </Text>
-      <Group justify="end" gap="xs" mt="md">
-        <Button variant="default" data-autofocus onClick={onClose}>
-          Cancel
-        </Button>
-        <Button color="red.9" onClick={confirm}>
-          Delete
-        </Button>
-      </Group>
-    </Modal>
   );
 }

@@ -11,7 +11,7 @@ import { isContinuous, spanOf } from './profile.ts';
 export const FIELD_DRAG_TYPE = 'application/x-aggscope-field';
 
 /** The likeliest use of a field, with an interval that suits the documents that the tab's request matches. */
-export async function likeliestUse(tab: Tab, field: DatasetField): Promise<FieldUse | undefined> {
+async function likeliestUse(tab: Tab, field: DatasetField): Promise<FieldUse | undefined> {
   const scope = scopeOf(requestOf(tab.text));
   const span = isContinuous(field) ? await spanOf(tab.dataset, field, undefined, scope) : undefined;
   return usesOf(field, span && span.to - span.from).at(0);

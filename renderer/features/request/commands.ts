@@ -12,7 +12,7 @@ function inRequestOrTextBox(step: 'undo' | 'redo', inRequest: () => void) {
   if (!isInTextBox() || !document.execCommand(step)) inRequest();
 }
 
-export const undoEdit: Command = {
+const undoEdit: Command = {
   id: 'undo',
   label: 'Undo',
   menu: 'Edit',
@@ -20,7 +20,7 @@ export const undoEdit: Command = {
   run: () => inRequestOrTextBox('undo', undo),
 };
 
-export const redoEdit: Command = {
+const redoEdit: Command = {
   id: 'redo',
   label: 'Redo',
   menu: 'Edit',

@@ -6,13 +6,13 @@ import type { Drawing, Page } from '../page.ts';
 import { cut, drawnRows } from '../plot.ts';
 import { extentOf } from '../scale.ts';
 import { shadingOf } from '../shading.ts';
-import { overlap, type Box } from '../text.ts';
+import type { Box } from '../text.ts';
 import { featuresOf, type Feature } from './features.ts';
+import { labelPlaces, type Place } from './labels.ts';
 import { drawLand } from './land.ts';
 import { viewOf, type View } from './view.ts';
 
 const MOST_FEATURES = 10_000;
-const MOST_LABELS = 60;
 /** A cell narrower than this many pixels is drawn as a dot. */
 const LEAST_CELL = 9;
 
@@ -86,8 +86,8 @@ function bucketPainter(page: Page, features: readonly Feature[]): (view: View) =
   const count = countOf(chart.frame);
   const largest = extentOf(features.map(({ row }) => amountOf(count, row)))[1];
   return (view) => {
-    const labelled: Box[] = [];
-    return features.flatMap(({ row, form, outline }, at) => {
+    const places: Place[] = [];
+    const shapes = features.map(({ row, form, outline }, at) => {
       const color = colors[at] ?? theme.palette[0];
       const points = view.nearest(outline).map(view.pointOf);
       const bounds = boundsOf(points);
@@ -114,32 +114,10 @@ function bucketPainter(page: Page, features: readonly Feature[]): (view: View) =
         : form === 'line'
           ? [line, dot(page, end, radius, color)]
           : [box];
-      const label = row.keys.map((key) => key.label).join(' › ');
-      if (label && at < MOST_LABELS) labelPlace(page, view.box, label, end, radius + 4, labelled);
-      return [{ element: { type: 'group', children }, ref: page.rowTarget(row) }];
+      places.push({ label: row.keys.map((key) => key.label).join(' › '), at: end, radius });
+      return { element: { type: 'group', children }, ref: page.rowTarget(row) };
     });
+    labelPlaces(page, view.box, places);
+    return shapes;
   };
-}
-
-/** Writes a label to the right of a point or to its left, wherever it stays on the map and off the others. */
-function labelPlace(
-  { text, theme, graphics }: Page,
-  map: Box,
-  label: string,
-  [x, y]: Point,
-  gap: number,
-  taken: Box[],
-): void {
-  const style = { bold: true, color: theme.text, halo: theme.panel };
-  const short = text.fit(label, 140, style);
-  const width = text.width(short, style);
-  const free = [x + gap, x - gap - width]
-    .map((left) => ({ x: left, y: y - 7, width, height: 14 }))
-    .find(
-      (box) =>
-        box.x > map.x && box.x + width < map.x + map.width && !taken.some((other) => overlap(other, box)),
-    );
-  if (!free) return;
-  taken.push(free);
-  graphics.push(text.place(short, free.x, y, style));
 }
