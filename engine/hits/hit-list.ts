@@ -7,7 +7,7 @@ import type { Segment } from '../segment/segment.ts';
 import { SourceReader } from '../segment/source.ts';
 import { pinning } from '../threads/cache.ts';
 import { checkpoint } from '../threads/cancel.ts';
-import { rootBatch } from '../values/batch.ts';
+import { rootBatch, type Batch } from '../values/batch.ts';
 import type { HitsContext } from './context.ts';
 import type { Criterion } from './criterion.ts';
 import { fieldsReader, valuesGetter } from './fields.ts';
@@ -48,8 +48,17 @@ export class HitList {
     this.#fieldsIn = fieldsReader(options, path, context.nestedPath);
   }
 
-  /** The `max_score` and `hits` of an answer, from the ranked documents. */
-  show(ranked: readonly RankedDoc[]): { max_score: number | null; hits: JsonObject[] } {
+  /** The best score in a batch, where `track_scores` asks for that of every match. */
+  bestScoreIn(batch: Batch): number {
+    const tracks = this.#options.track_scores && this.#sorted;
+    return tracks ? this.#context.scores(batch).reduce((a, b) => Math.max(a, b)) : -Infinity;
+  }
+
+  /** The `max_score` and `hits` of an answer, from the ranked documents and the greatest `bestScoreIn`. */
+  show(
+    ranked: readonly RankedDoc[],
+    bestScore = -Infinity,
+  ): { max_score: number | null; hits: JsonObject[] } {
     const page = ranked.slice(this.#options.from, this.window);
     const hits: JsonObject[] = [];
     for (const [place, own] of Map.groupBy(page.entries(), ([, doc]) => doc.segment)) {
@@ -59,11 +68,8 @@ export class HitList {
       });
     }
     const leads = this.criteria[0].isScore && this.criteria[0].sign === -1;
-    const scores = leads
-      ? ranked.slice(0, 1).map(({ values }) => showScore(values[0][0]))
-      : hits.map(({ _score }) => _score);
-    const known = leads || this.#options.track_scores ? (scores as number[]) : [];
-    return { max_score: known.length > 0 ? known.reduce((a, b) => Math.max(a, b)) : null, hits };
+    const best = leads ? (ranked.at(0)?.values[0][0] ?? -Infinity) : bestScore;
+    return { max_score: best === -Infinity ? null : showScore(best), hits };
   }
 
   #scoreOf(segment: Segment, { row, values }: RankedDoc): number | undefined {
@@ -121,12 +127,13 @@ export class HitList {
       context,
     );
     const ranking = plainRanking(list.criteria, list.window, context);
-    let total = 0;
+    let [total, bestScore] = [0, -Infinity];
     visit((batch) => {
       total += batch.docs.length;
+      bestScore = Math.max(bestScore, list.bestScoreIn(batch));
       ranking.collect(batch);
     });
-    return { hits: { total: { value: total, relation: 'eq' }, ...list.show(ranking.sorted()) } };
+    return { hits: { total: { value: total, relation: 'eq' }, ...list.show(ranking.sorted(), bestScore) } };
   }
 }
 

@@ -18,7 +18,7 @@ export function locateRow(
   if (nestedPath === '') return { document: row, steps: [] };
   const outer = segment.index.mapping.nestedPathOf(nestedPath);
   const offsets = descendantOffsets(segment, outer, nestedPath);
-  const parent = firstWhere(0, offsets.length, (at) => offsets[at + 1] > row);
+  const parent = firstWhere(0, offsets.length - 1, (at) => offsets[at + 1] > row);
   const { document, steps } = locateRow(segment, outer, parent);
   const field = outer === '' ? nestedPath : nestedPath.slice(outer.length + 1);
   return { document, steps: [...steps, { field, offset: row - offsets[parent] }] };

@@ -47,8 +47,15 @@ function filterValue(value: Json, path: string, filter: SourceFilter): Json | un
   }
   const inner = isJsonObject(value)
     ? filterMembers(value, `${path}.`, filter)
-    : value.map((item) => filterValue(item, path, filter)).filter((item) => item !== undefined);
+    : value.flatMap((item) => filterItem(item, path, filter));
   return isIncluded || Object.keys(inner).length > 0 ? inner : undefined;
+}
+
+/** A list drops an object that has lost all its members, though an object would keep it. */
+function filterItem(item: Json, path: string, filter: SourceFilter): Json[] {
+  const kept = filterValue(item, path, filter);
+  const isEmpty = (value: Json) => isJsonObject(value) && Object.keys(value).length === 0;
+  return kept === undefined || (isEmpty(kept) && !isEmpty(item)) ? [] : [kept];
 }
 
 function filterMembers(object: JsonObject, prefix: string, filter: SourceFilter): JsonObject {

@@ -15,6 +15,7 @@ import { compileRescore } from './rescore.ts';
 
 export interface HitsState {
   readonly total: number;
+  readonly bestScore: number;
   readonly ranking: unknown;
 }
 
@@ -23,6 +24,7 @@ export class SearchHits {
   /** The values of the last hit that was shown. */
   last: readonly SortValue[] | undefined;
   #total = 0;
+  #bestScore = -Infinity;
   /** How far to count. */
   readonly #most: number;
   readonly #rescore: ReturnType<typeof compileRescore>;
@@ -55,7 +57,10 @@ export class SearchHits {
   collect(batch: Batch): void {
     const docs = this.#postFilterOf?.(batch.segment).select(batch.docs) ?? batch.docs;
     this.#total += docs.length;
-    if (docs.length > 0 && this.#list.window > 0) this.#ranking.collect(rootBatch(batch.segment, docs));
+    if (docs.length === 0) return;
+    const hits = rootBatch(batch.segment, docs);
+    this.#bestScore = Math.max(this.#bestScore, this.#list.bestScoreIn(hits));
+    if (this.#list.window > 0) this.#ranking.collect(hits);
   }
 
   /** Whether the best hits seem to lie at the end, as the latest do in a log. Every thread finds the same. */
@@ -65,15 +70,16 @@ export class SearchHits {
 
   /** Whether some rows need neither be counted nor ranked. */
   canSkip(segment: Segment, start: number, end: number): boolean {
-    if (this.#total <= this.#most) return false;
+    if (this.#total <= this.#most || this.#request.track_scores) return false;
     return this.#list.window === 0 || this.#ranking.excludes(segment, start, end);
   }
 
   state(): HitsState {
-    return { total: this.#total, ranking: this.#ranking.state() };
+    return { total: this.#total, bestScore: this.#bestScore, ranking: this.#ranking.state() };
   }
 
-  merge({ total, ranking }: HitsState): void {
+  merge({ total, bestScore, ranking }: HitsState): void {
+    this.#bestScore = Math.max(this.#bestScore, bestScore);
     this.#total += total;
     this.#ranking.merge(ranking);
   }
@@ -86,7 +92,7 @@ export class SearchHits {
     const total = most < 0 ? undefined : { value, relation: value < this.#total ? 'gte' : 'eq' };
     const ranked: ReturnType<Ranking['sorted']> = this.#rescore(this.#ranking.sorted());
     this.last = ranked.at(-1)?.values;
-    const shown = this.#list.show(ranked);
+    const shown = this.#list.show(ranked, this.#bestScore);
     if (collapse)
       for (const [place, hit] of shown.hits.entries())
         this.#addGroup(hit, ranked[from + place].group ?? null, search);

@@ -13,28 +13,39 @@ export const topHits = defineAggregation({
   costly: true,
   example: { size: 2, sort: [{ latency_ms: 'desc' }], _source: ['path', 'latency_ms'] },
   options: () => hitOptions(3),
-  collector(options, context): Collector<{ docs: TopDocsState; totals: Int32Array }> {
+  collector(
+    options,
+    context,
+  ): Collector<{ docs: TopDocsState; totals: Int32Array; bestScores: Float32Array }> {
     if (options.size === 0) throw badRequest('[size] must be at least 1');
     const findings: typeof context.findings = (index) => ({ ...context.findings(index), innerHits: [] });
     const list = new HitList(options, context.node.path, { ...context, findings });
     const top = new TopDocs(list.criteria, list.window, context.segments);
     let totals = new Int32Array(0);
+    let bestScores = new Float32Array(0);
+    const noteScores = (scores: Float32Array, owners: Int32Array) => {
+      for (let at = 0; at < Math.min(scores.length, owners.length); at++)
+        bestScores[owners[at]] = Math.max(bestScores[owners[at]], scores[at]);
+    };
     return {
       grow(owners) {
         top.grow(owners);
         totals = grown(totals, owners);
+        if (options.track_scores) bestScores = grown(bestScores, owners, -Infinity);
       },
       collect(batch) {
         top.collect(batch);
         countCells(batch.owners, totals);
+        if (options.track_scores) noteScores(context.scores(batch), batch.owners);
       },
-      state: () => ({ docs: top.state(), totals }),
+      state: () => ({ docs: top.state(), totals, bestScores }),
       merge(state, owners) {
         top.merge(state.docs, owners);
         addInto(totals, state.totals, owners);
+        noteScores(state.bestScores, owners);
       },
       result(owner) {
-        const { max_score, hits } = list.show(top.sorted(owner));
+        const { max_score, hits } = list.show(top.sorted(owner), bestScores.at(owner));
         const isScored = options.track_scores || hits.at(0)?.sort === undefined;
         const total = { value: totals[owner], relation: 'eq' };
         return { body: { hits: { total, max_score: isScored ? max_score : null, hits } } };
