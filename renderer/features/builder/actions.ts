@@ -15,6 +15,7 @@ import { addKind, addUseOfField, redefine, droppedAs } from './model/add.ts';
 import type { Change, Place } from './model/arrange.ts';
 import type { Option } from './model/controls.ts';
 import { fieldNamed, withComputed } from './model/fields.ts';
+import { withSourceNames } from './model/lists.ts';
 import { branchAt, outlineOf, samePath, type Branch, type Stock } from './model/outline.ts';
 import { applyRecipe, type Recipe } from './model/recipes.ts';
 import { dependsOnSpan, fitted } from './model/seeds.ts';
@@ -48,6 +49,11 @@ export function setOption(
     (text) => (value === undefined ? removeValue(text, clears) : patchValue(text, path, value)),
     typed ? JSON.stringify(path) : undefined,
   );
+}
+
+/** Sets an option that is, or holds, a field of `branch` other than its main one. */
+export function setInnerField(branch: Branch, { path }: Option, value: Json | undefined): void {
+  editRequest((text) => withSourceNames(patchValue(text, path, value), branch));
 }
 
 /** The span of a field among the documents that the request matches, or among all if its query is at fault. */

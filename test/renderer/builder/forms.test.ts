@@ -26,7 +26,12 @@ import {
   scalarIn,
 } from '../../../renderer/features/builder/model/entries.ts';
 import { fieldsIn } from '../../../renderer/features/builder/model/fields.ts';
-import { renameVariable, withItem, withRange } from '../../../renderer/features/builder/model/lists.ts';
+import {
+  renameVariable,
+  withItem,
+  withRange,
+  withSourceNames,
+} from '../../../renderer/features/builder/model/lists.ts';
 import { notesOn } from '../../../renderer/features/builder/model/notes.ts';
 import { branchAt, descendantsOf } from '../../../renderer/features/builder/model/outline.ts';
 import { ordersOf, pathsIn } from '../../../renderer/features/builder/model/paths.ts';
@@ -211,4 +216,11 @@ test('a script follows the new name of its variable', () => {
     buckets_path: { top: 'x', ab: 'y' },
     script: 'params.top / params.ab',
   });
+});
+
+test('a source that was named after its field follows it, and one that the user named does not', () => {
+  const sources = [{ day: { terms: { field: 'day' } } }, { mine: { terms: { field: 'total' } } }];
+  const text = request({ c: { composite: { sources } } });
+  const changed = text.replace('"field": "day"', '"field": "region"').replace('total', 'order_id');
+  expect(withSourceNames(changed, find(text, 'c'))).toBe(changed.replace('"day"', '"region"'));
 });

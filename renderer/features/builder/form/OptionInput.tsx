@@ -7,7 +7,7 @@ import { attempt } from '../../../ui/notices.ts';
 import { renameKey } from '../../request/edits.ts';
 import { headOf, valueAt } from '../../request/parse.ts';
 import { editRequest } from '../../tabs/store.ts';
-import { setOption } from '../actions.ts';
+import { setInnerField, setOption } from '../actions.ts';
 import {
   controlOf,
   dateIntervalOf,
@@ -236,6 +236,7 @@ function NamedInput({ option, label }: OptionProps) {
 /** The sources of `composite`: each is a name, a kind and that kind's options. */
 function SourcesInput({ option }: OptionProps) {
   const seeded = useSeeded();
+  const branch = useBranch();
   const { kinds } = useSurroundings().stock;
   const schemas = sourceKindsOf(formOf(option)!)!;
   const names = Object.fromEntries(itemsOf(option).map(({ value }) => headOf(value)));
@@ -265,7 +266,7 @@ function SourcesInput({ option }: OptionProps) {
                 choices={Object.keys(schemas)}
                 labelOf={labelOf}
                 onPick={(other) =>
-                  seeded((seeder) => setOption(body, headOf(seeder.source(option, other))[1]))
+                  seeded((seeder) => setInnerField(branch, body, headOf(seeder.source(option, other))[1]))
                 }
               />
             </div>

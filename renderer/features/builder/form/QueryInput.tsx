@@ -32,7 +32,8 @@ export function QueryInput({ option, label }: OptionProps) {
   function choose(chosen: string) {
     setAsJson(chosen === 'JSON');
     if (chosen === 'JSON' || chosen === natural) return;
-    const field = likeliestField(parent!, fields)?.name ?? '';
+    const field =
+      likeliestField(parent!, fields, ['keyword', 'text', 'number', 'boolean', 'ip', 'date'])?.name ?? '';
     setOption(option, chosen === 'Search' ? EVERYTHING : queryOf({ field, operator: 'exists' }));
   }
 

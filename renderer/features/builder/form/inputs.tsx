@@ -64,7 +64,12 @@ export function TextBox({ label, value, placeholder, suggestions, code, accepts,
   return <Autocomplete {...props} data={data} filter={filter} comboboxProps={LIST} onChange={onChange} />;
 }
 
-const LIST = { shadow: 'md', keepMounted: false, position: 'bottom-start' } as const;
+const LIST = {
+  shadow: 'md',
+  keepMounted: false,
+  position: 'bottom-start',
+  styles: { dropdown: { minWidth: 200 } },
+} as const;
 
 interface NameProps {
   label: string;

@@ -7,7 +7,7 @@ import { FieldIcon } from '../../../ui/FieldIcon.tsx';
 import { renameKey, setSource, sourceAt } from '../../request/edits.ts';
 import { parseRequest } from '../../request/parse.ts';
 import { editRequest } from '../../tabs/store.ts';
-import { become, setOption } from '../actions.ts';
+import { become, setInnerField, setOption } from '../actions.ts';
 import { formOf, keyOf, partOf, typesOf, type Option } from '../model/controls.ts';
 import {
   comparisonIn,
@@ -70,7 +70,11 @@ export function FieldInput(props: OptionProps) {
       fields={fields}
       choices={choices}
       placeholder="Choose a field"
-      onPick={isMain ? (field) => become(branch, branch.kind, { ...branch.options, field }) : shared.onPick}
+      onPick={(field) =>
+        isMain
+          ? become(branch, branch.kind, { ...branch.options, field })
+          : setInnerField(branch, props.option, field)
+      }
       onClear={isDispensable ? shared.onClear : undefined}
     />
   );

@@ -1,6 +1,7 @@
 /** Edits to the options that hold several entries. */
 import { isJsonObject, type Json, type JsonObject } from '../../../../engine/protocol/json.ts';
 import { insertSource, renameKey, setSource, setValue, sourceAt } from '../../request/edits.ts';
+import { headOf, requestOf, valueAt } from '../../request/parse.ts';
 import { printJson } from '../../request/print.ts';
 import type { Option } from './controls.ts';
 import { optionsPath, type Branch } from './outline.ts';
@@ -40,4 +41,19 @@ export function renameVariable(text: string, branch: Branch, from: string, to: s
     name === from ? `params.${to}` : use,
   );
   return followed === source ? renamed : setValue(renamed, [...optionsPath(branch), ...at], followed);
+}
+
+/** A source of `composite` that was named after its field takes the name of its new field, if that is free. */
+export function withSourceNames(text: string, branch: Branch): string {
+  const path = [...optionsPath(branch), 'sources'];
+  const read = (sources: Json | undefined) =>
+    (Array.isArray(sources) ? sources : [])
+      .map(headOf)
+      .map(([name, body]) => ({ name, field: valueAt(headOf(body)[1], ['field']) }));
+  const [before, now] = [read(branch.options.sources), read(valueAt(requestOf(text), path))];
+  return now.reduce((next, { name, field }, at) => {
+    const follows =
+      before[at]?.field === name && typeof field === 'string' && !now.some((other) => other.name === field);
+    return follows ? renameKey(next, [...path, at, name], field) : next;
+  }, text);
 }

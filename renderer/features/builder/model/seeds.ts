@@ -71,7 +71,7 @@ export class Seeder {
           (_, at) => this.seed(partOf(option, at)) ?? null,
         );
       case 'named':
-        return { all: this.seed(partOf(option, headOf(value)[0])) };
+        return { filter_1: this.seed(partOf(option, headOf(value)[0])) };
       case 'group':
         return this.#group(option);
       default:
