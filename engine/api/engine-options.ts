@@ -7,6 +7,8 @@ export interface EngineOptions {
   readonly threads?: number;
   /** The memory budget: half is the column cache, and half the threads' working state. Or `AGGSCOPE_MEMORY_MB`. */
   readonly memoryBytes?: number;
+  /** What the first request will be, if that is known. The threads then start at once, and load that code first. */
+  readonly first?: 'import' | 'search';
   /** Encrypts the secrets of cluster connections. Without it, they go in a file that only the user can read. */
   readonly keychain?: Keychain;
 }

@@ -19,6 +19,7 @@ export interface WorkerSetup {
   readonly dataDir: string;
   readonly arena: ArenaMemory;
   readonly allowance: number;
+  readonly first: EngineOptions['first'];
 }
 
 type Endpoints<Tasks> = {
@@ -63,12 +64,14 @@ export class Host {
       dataDir: this.dataDir,
       arena: createArenaMemory(memory / 2),
       allowance: this.allowance,
+      first: options.first,
     };
     this.readers = new Pool(WORKER_ENTRY, threads, { ...setup, role: 'reader' } satisfies WorkerSetup);
     this.writer = new Pool(WORKER_ENTRY, 1, { ...setup, role: 'writer' } satisfies WorkerSetup);
     this.#merger = new Pool(WORKER_ENTRY, 1, { ...setup, role: 'reader' } satisfies WorkerSetup);
     this.upkeep = new Upkeep({ readers: this.readers, writer: this.writer, merger: this.#merger });
     this.committer = new Committer(this.upkeep);
+    if (options.first) this.readers.start();
   }
 
   /** Runs `work` with a signal that aborts when the caller leaves, or cancels the request's `X-Opaque-Id`. */

@@ -1,12 +1,8 @@
-import { closeCatalogue } from '../indices/catalogue.ts';
 import { garbageTasks } from '../indices/garbage.ts';
-import { removeIndexFiles, tidyFolder } from '../indices/leftovers.ts';
 import { refresh } from '../indices/lifecycle.ts';
 import { mergeTasks } from '../indices/merges.ts';
 import { stagingTasks } from '../indices/staging.ts';
-import { closeWritable } from '../indices/writable.ts';
 import { helpScan } from '../search/scan.ts';
-import { closeIndexFiles } from '../segment/index-files.ts';
 import { mergeSegments } from '../segment/merge.ts';
 import { IndexReader } from '../segment/reader.ts';
 import type { IndexSnapshot } from '../segment/snapshot.ts';
@@ -24,23 +20,15 @@ import { scrollTasks } from './endpoints/scroll.ts';
 import { searchEndpoints } from './endpoints/search.ts';
 import { statusReads } from './endpoints/status.ts';
 import { writeCommits, writePreparations } from './endpoints/writes.ts';
-import { importReads, importWrites } from './imports/tasks.ts';
-
-/** Lets go of one index's files, or of every file. */
-function closeFiles(indexPath: string | undefined): void {
-  closeIndexFiles(indexPath);
-  closeWritable(indexPath);
-  if (indexPath === undefined) closeCatalogue();
-}
+import { firstReaderTasks, firstWriterTasks } from './first-tasks.ts';
 
 /** What the reader threads run. The host imports only the types of this file, so that it starts quickly. */
 export const readerTasks = {
-  closeFiles,
+  ...firstReaderTasks,
   /** Run everywhere, it waits for whatever each reader is doing. */
   arrive: (_nothing: undefined) => {},
   mergeSegments: (sources: IndexSnapshot) => mergeSegments(new IndexReader(sources).segments),
   cat,
-  tidyFolder: (_nothing: undefined) => tidyFolder(),
   preparePortion,
   ...byQueryBeginnings,
   ...writePreparations,
@@ -48,7 +36,6 @@ export const readerTasks = {
   ...aliasReads,
   ...fieldReads,
   ...statusReads,
-  ...importReads,
   ...searchEndpoints,
   ...scrollTasks,
   ...pointTasks,
@@ -62,14 +49,12 @@ export const readerTasks = {
 export const readerChores = { scan: helpScan };
 
 export const writerTasks = {
-  closeFiles,
+  ...firstWriterTasks,
   ...writeCommits,
   refreshIndex: refresh,
-  removeIndexFiles,
   commitPortion,
   ...mergeTasks,
   ...stagingTasks,
-  ...importWrites,
   ...garbageTasks,
   ...indexWrites,
   ...aliasWrites,

@@ -1,5 +1,5 @@
 import { constants } from 'node:os';
-import type { Engine } from '../api/engine.ts';
+import type { Engine, EngineOptions } from '../api/engine.ts';
 import { EngineError, type ErrorBody } from '../protocol/errors.ts';
 
 /** The options that every command takes. */
@@ -20,11 +20,11 @@ const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 
 /** Opens the engine for `work` and closes it afterwards. A second Ctrl-C ends the process at once. */
 export async function withSession(
-  { dataDir }: SessionOptions,
+  { dataDir, first }: Pick<EngineOptions, 'dataDir' | 'first'>,
   work: (session: Session) => Promise<void>,
 ): Promise<void> {
   const { openEngine } = await import('../api/engine.ts');
-  const engine = openEngine({ dataDir });
+  const engine = openEngine({ dataDir, first });
   const interruption = new AbortController();
   const interrupt = (signal: NodeJS.Signals) => interruption.abort(signal);
   for (const signal of SIGNALS) process.once(signal, interrupt);

@@ -1,9 +1,12 @@
 import { grown } from '../threads/budget.ts';
+import type { Cells } from './cells.ts';
 import { assembleColumn, codesFor, ORDINALS, type Codes, type Column, type RowLayout } from './column.ts';
 import type { Dictionary } from './dictionary.ts';
 import { kernel } from './kernel.ts';
 import { encodeNumbers } from './numbers.ts';
-import { TERM_BATCH, TermTable } from './term-table.ts';
+import { borrow, exchanged, giveBack } from './spares.ts';
+import { TERM_BATCH } from './term-keys.ts';
+import { TermTable } from './term-table.ts';
 
 /** A column, with the dictionary that its codes point into if it holds terms. */
 export interface BuiltColumn {
@@ -21,6 +24,11 @@ export abstract class ColumnBuilder {
 
   /** Makes room for `length` values in all, which saves growing to that in steps. */
   abstract reserve(length: number): void;
+
+  /** Gives its memory back. Neither it nor the column that it finished may be used afterwards. */
+  release(): void {
+    if (this.#rows) giveBack(this.#rows);
+  }
 
   /** Drops the values of `row` and all later rows. */
   truncate(row: number): void {
@@ -40,24 +48,54 @@ export abstract class ColumnBuilder {
     return position;
   }
 
+  /** Notes one more value for each of these rows, which ascend, and returns the position of the first. */
+  protected placeAll(rows: Int32Array): number {
+    const position = this.length;
+    this.length += rows.length;
+    if (
+      rows.length === 0 ||
+      (!this.#rows && rows[0] === position && rows[rows.length - 1] === this.length - 1)
+    )
+      return position;
+    this.#listed(position).set(rows, position);
+    return position;
+  }
+
   protected layout(rows: number): RowLayout {
     if (!this.#rows && this.length === rows) return { rows, multi: false };
     const offsets = new Int32Array(rows + 1);
-    for (let at = 0; at < this.length; at++) offsets[(this.#rows ? this.#rows[at] : at) + 1]++;
-    let multi = false;
-    for (let row = 0; row < rows; row++) {
-      multi ||= offsets[row + 1] > 1;
-      offsets[row + 1] += offsets[row];
-    }
+    countValues(this.#listed(this.length).subarray(0, this.length), offsets);
+    const multi = accumulate(offsets) > 1;
     return multi || this.length < rows ? { rows, offsets, multi } : { rows, multi };
   }
 
   #listRow(position: number, row: number): void {
-    this.#rows ??= new Int32Array(position + 16).map((_, earlier) => earlier);
-    if (position === this.#rows.length) this.#rows = grown(this.#rows, position + 1);
-    this.#rows[position] = row;
+    const rows = this.#rows;
+    (rows !== undefined && position < rows.length ? rows : this.#listed(position))[position] = row;
+  }
+
+  /** The list of rows, with room for all values. If it is new, the `earlier` values each get their own row. */
+  #listed(earlier: number): Int32Array {
+    if (this.#rows) return (this.#rows = exchanged(this.#rows, this.length));
+    const rows = (this.#rows = borrow(Int32Array, this.length + 16));
+    for (let row = 0; row < earlier; row++) rows[row] = row;
+    return rows;
   }
 }
+
+const countValues = kernel((rows: Int32Array, offsets: Int32Array) => {
+  for (let at = 0; at < rows.length; at++) offsets[rows[at] + 1]++;
+});
+
+/** Turns counts into running totals, and returns the bits of all the counts. */
+const accumulate = kernel((counts: Int32Array) => {
+  let bits = 0;
+  for (let at = 0, total = 0; at < counts.length; at++) {
+    bits |= counts[at];
+    counts[at] = total = (total + counts[at]) | 0;
+  }
+  return bits;
+});
 
 export class NumberBuilder extends ColumnBuilder {
   #values = new Float64Array(16);
@@ -65,12 +103,24 @@ export class NumberBuilder extends ColumnBuilder {
 
   add(row: number, value: number): void {
     const position = this.place(row);
-    if (position === this.#values.length) this.#values = grown(this.#values, position + 1);
+    if (position === this.#values.length) this.reserve(position + 1);
     this.#values[position] = value;
   }
 
+  /** Adds one value to each of `rows`, which ascend. */
+  addAll(rows: Int32Array, values: Float64Array): void {
+    const position = this.placeAll(rows);
+    this.reserve(this.length);
+    this.#values.set(values, position);
+  }
+
   reserve(length: number): void {
-    this.#values = grown(this.#values, length);
+    this.#values = exchanged(this.#values, length);
+  }
+
+  override release(): void {
+    super.release();
+    giveBack(this.#values);
   }
 
   /** The last value, if it belongs to `row`. */
@@ -131,6 +181,20 @@ export class TermBuilder extends ColumnBuilder {
     this.#bounds![2 * this.#queued++ + 1] = end;
   }
 
+  /** Adds the cells from number `from` on. */
+  addCells(bytes: Uint8Array, { rows, bounds, count }: Cells, from: number): void {
+    this.settle();
+    const position = this.placeAll(rows.subarray(from, count));
+    this.reserve(this.length);
+    this.terms.internAll(bytes, bounds.subarray(2 * from), count - from, this.#ids, position);
+  }
+
+  /** Gives each of the first `rows` rows one term that `terms` holds, as their only value. */
+  fill(rows: number, id: number): void {
+    this.reserve((this.length = rows));
+    this.#ids.fill(id, 0, rows);
+  }
+
   settle(): void {
     if (this.#queued === 0) return;
     this.reserve(this.length);
@@ -139,7 +203,13 @@ export class TermBuilder extends ColumnBuilder {
   }
 
   reserve(length: number): void {
-    this.#ids = grown(this.#ids, length);
+    this.#ids = exchanged(this.#ids, length);
+  }
+
+  override release(): void {
+    super.release();
+    giveBack(this.#ids);
+    this.terms.release();
   }
 
   override truncate(row: number): void {
@@ -151,26 +221,32 @@ export class TermBuilder extends ColumnBuilder {
   addId(row: number, id: number): void {
     if (this.#queued > 0) this.settle();
     const position = this.place(row);
-    if (position === this.#ids.length) this.#ids = grown(this.#ids, position + 1);
+    if (position === this.#ids.length) this.reserve(position + 1);
     this.#ids[position] = id;
   }
 
   finish(rows: number): Required<BuiltColumn> {
     this.settle();
     const ids = this.#ids.subarray(0, this.length);
-    const used = distinctIds(ids, this.terms.size);
+    const distinct = borrow(Int32Array, this.terms.size);
+    // Terms of dropped rows stay in the table, but must not reach the dictionary.
+    markIds(ids, distinct);
+    const used = distinct.subarray(0, listMarked(distinct));
     const { dictionary, ordinals } = this.terms.sorted(used);
     const codes = codesFor(used.length - 1, ids.length);
     translateCodes(ids, ordinals, codes);
+    giveBack(distinct);
     return { column: assembleColumn(this.layout(rows), ORDINALS, codes), dictionary };
   }
 }
 
-/** Terms of dropped rows stay in the table, but must not reach the dictionary. */
-function distinctIds(ids: Int32Array, size: number): Int32Array {
-  const distinct = new Int32Array(size);
-  for (let at = 0; at < ids.length; at++) distinct[ids[at]] = 1;
+const markIds = kernel((ids: Int32Array, marks: Int32Array) => {
+  for (let at = 0; at < ids.length; at++) marks[ids[at]] = 1;
+});
+
+/** Writes the places of the marks over their start, and counts them. */
+const listMarked = kernel((marks: Int32Array) => {
   let count = 0;
-  for (let id = 0; id < size; id++) if (distinct[id] === 1) distinct[count++] = id;
-  return distinct.subarray(0, count);
-}
+  for (let id = 0; id < marks.length; id++) if (marks[id] === 1) marks[count++] = id;
+  return count;
+});

@@ -98,14 +98,17 @@ export class SegmentBuilder {
     for (const { builder } of this.#columns.values()) builder.reserve(Math.ceil(builder.length * times));
   }
 
+  /** The builder is spent afterwards. */
   finish(): BuiltSegment {
-    const filled = this.#columns.entries().filter(([, { builder }]) => builder.length > 0);
-    return sealSegment(
-      this.rows,
-      filled.map(
-        ([name, { builder, nestedPath }]) => [name, builder.finish(this.#rowsOf(nestedPath))] as const,
-      ),
-    );
+    return sealSegment(this.rows, this.#finishColumns());
+  }
+
+  /** Each column lasts until the next is asked for, which then reuses its memory. */
+  *#finishColumns(): Generator<readonly [string, BuiltColumn]> {
+    for (const [name, { builder, nestedPath }] of this.#columns) {
+      if (builder.length > 0) yield [name, builder.finish(this.#rowsOf(nestedPath))];
+      builder.release();
+    }
   }
 
   #rowsOf(nestedPath: string): number {

@@ -85,6 +85,11 @@ export class SourceBuilder {
     this.#shapes.addId(row, shape);
   }
 
+  /** In place of `assign`, when all the rows have one shape. */
+  assignAll(rows: number, shape: number): void {
+    this.#shapes.fill(rows, shape);
+  }
+
   #piece(text: string): number {
     if (!this.#pieceIds.has(text)) this.#pieceIds.set(text, this.#pieces.push(text) - 1);
     return this.#pieceIds.get(text)!;

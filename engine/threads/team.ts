@@ -31,10 +31,13 @@ const DEATH_CHECK_MILLIS = 100;
 const peers = new Map<number, MessagePort>();
 let self: Birth | undefined;
 
-export function meetPeer(birth: Birth, slot: number, port: MessagePort, chores: Tasks): void {
+export function meetPeer(birth: Birth, slot: number, port: MessagePort, chores: () => Promise<Tasks>): void {
   self = birth;
   peers.set(slot, port);
-  port.on('message', (invitation: Invitation) => help(birth, invitation, chores));
+  port.on(
+    'message',
+    (invitation: Invitation) => void chores().then((known) => help(birth, invitation, known)),
+  );
 }
 
 function help({ statuses }: Birth, { chore, input, lead, deadline, door, reply }: Invitation, chores: Tasks) {

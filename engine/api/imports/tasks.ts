@@ -31,11 +31,13 @@ function findExisting({ index: name, mode }: Pick<ImportRequest, 'index' | 'mode
 }
 
 /** The importer loads on first use, so that a search does not wait for it. */
+export const loadImporter = () => import('../../ingest/file/chunk.ts');
+
 export const importReads = {
   findExisting,
   sniffText: async ({ text, options }: { text: Text; options: ImportOptions }) =>
     (await import('../../ingest/file/layout.ts')).sniff(text, options),
-  readChunk: async (request: ChunkRequest) => (await import('../../ingest/file/chunk.ts')).readChunk(request),
+  readChunk: async (request: ChunkRequest) => (await loadImporter()).readChunk(request),
   previewText: async ({ text, options }: { text: Text; options: ImportOptions }) =>
     (await import('../../ingest/load/preview.ts')).preview(text, options),
 };

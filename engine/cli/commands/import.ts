@@ -55,7 +55,7 @@ async function importFiles(paths: string[], flags: Flags): Promise<void> {
   const { stringifyJson } = await import('../../protocol/json.ts');
   const options = { ...reading, mapping: mapping === undefined ? undefined : await readJson(mapping) };
   const mode = append ? 'append' : replace ? 'replace' : 'create';
-  await withSession({ dataDir }, async (session) => {
+  await withSession({ dataDir, first: 'import' }, async (session) => {
     const files = [];
     for (const path of paths) files.push((await register(session, path)).handle);
     const events = await session.send(

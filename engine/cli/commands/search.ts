@@ -35,7 +35,7 @@ async function search(index: string, path: string | undefined, flags: Flags): Pr
   if (format === 'json') return printResponse(index, path, flags);
   const { answerOf, requestIn } = await import('../answer.ts');
   const request = requestIn(path === undefined ? {} : await readJson(path));
-  return withSession(flags, async (session) => {
+  return withSession({ ...flags, first: 'search' }, async (session) => {
     if (format === 'ndjson' || (all && format === 'csv')) {
       await (await import('../documents.ts')).printDocuments(session, index, request, format);
     } else {
@@ -47,7 +47,7 @@ async function search(index: string, path: string | undefined, flags: Flags): Pr
 
 async function printResponse(index: string, path: string | undefined, flags: SessionOptions): Promise<void> {
   const request = path === undefined ? '{}' : await readText(path);
-  await withSession(flags, async ({ send }) => {
+  await withSession({ ...flags, first: 'search' }, async ({ send }) => {
     const query = `?allow_partial_search_results=false${process.stdout.isTTY ? '&pretty' : ''}`;
     const response = await send('POST', `/${encodeURIComponent(index)}/_search${query}`, request);
     process.stdout.write(`${(await response.text()).trimEnd()}\n`);

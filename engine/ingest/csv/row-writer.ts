@@ -1,3 +1,4 @@
+import { Cells } from '../../columns/cells.ts';
 import { CLOSE_OBJECT, OPEN_OBJECT } from '../../segment/source-builder.ts';
 import { APART } from '../field-writer.ts';
 import type { FieldSet } from '../fields/field-set.ts';
@@ -28,20 +29,23 @@ function byColumn(
 ): RowWriter {
   const { segment } = fields;
   const stride = 2 * columns.length;
+  let cells: Cells | undefined;
   return {
     write(bytes, { bounds, lines, rows }) {
       const first = segment.rows;
       fields.lineOf = (row) => lines[row - first];
-      for (const [column, writer] of writers.entries())
-        writer.addCells(first, rows, bytes, bounds, 2 * column, stride);
+      cells ??= new Cells(lines.length);
+      for (const [column, writer] of writers.entries()) {
+        cells.gather(bounds, 2 * column, stride, first, rows);
+        writer.addCells(bytes, cells);
+      }
       segment.rows += rows;
     },
     finish() {
       const { source } = segment;
       const members = columns.flatMap(({ name }, column) => [source.key(name), writers[column].commonPiece]);
       for (const piece of [OPEN_OBJECT, ...members, CLOSE_OBJECT]) source.push(piece);
-      const shape = source.takeShape();
-      for (let row = 0; row < segment.rows; row++) source.assign(row, shape);
+      source.assignAll(segment.rows, source.takeShape());
     },
   };
 }

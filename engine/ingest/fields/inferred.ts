@@ -1,6 +1,8 @@
 import { NumberBuilder, TermBuilder } from '../../columns/builders.ts';
-import { TERM_BATCH } from '../../columns/term-table.ts';
+import type { Cells } from '../../columns/cells.ts';
+import { TERM_BATCH, viewOf } from '../../columns/term-keys.ts';
 import { VALUE } from '../../segment/source-builder.ts';
+import { grown } from '../../threads/budget.ts';
 import { ALTERED, APART } from '../field-writer.ts';
 import {
   ADDRESS,
@@ -11,8 +13,10 @@ import {
   isTwofold,
   kindsOf,
   NUMBERS,
+  UNSIGNED,
   WITH_POINT,
 } from '../values/readings.ts';
+import { readSmallIntegers } from '../values/digits.ts';
 import { COMMA, POINT } from '../values/numbers.ts';
 import { isNullMarker, ValueReader } from '../values/value-reader.ts';
 import { DateSpellings } from './date-spellings.ts';
@@ -27,7 +31,7 @@ import {
   typeOfValues,
   type Findings,
 } from './findings.ts';
-import { CELL, NUMBER, STRING, type FieldWriter, type Pass } from './writer.ts';
+import { CELL, FLAG, NUMBER, STRING, type FieldWriter, type Pass } from './writer.ts';
 
 /** The readings that are open to each kind of token. */
 const READINGS_OF_TOKEN = [ANY_READING, WITH_POINT | DATES | BOOLEAN | ADDRESS, WITH_POINT, BOOLEAN];
@@ -39,8 +43,19 @@ const UNQUOTED = NUMBERS | BOOLEAN;
 const PROSE_WORDS = 4;
 const PROSE_BYTES = 16;
 
+const FALSE_LENGTH = 'false'.length;
+
 /** An address must stay in place for as long as it is queued. */
 const ADDRESS_RING = 2 * TERM_BATCH;
+
+/** The values of the cells under way. */
+let run = new Float64Array(0);
+
+function sumOf(values: Float64Array, from: number, to: number, before: number): number {
+  let sum = before;
+  for (let at = from; at < to; at++) sum += values[at];
+  return sum;
+}
 
 function newAddressRing() {
   const words = new Int32Array(4 * ADDRESS_RING);
@@ -70,6 +85,10 @@ export class InferredField implements FieldWriter {
   #mark = POINT;
   #eitherMark = false;
   #unit = '';
+  /** While the values are dates: the orders that they all fit. */
+  #orders = 0;
+  /** Whether the values so far are booleans. */
+  #flags = false;
 
   constructor(pass: Pass, name: string, nestedPath: string, findings: Findings) {
     this.findings = findings;
@@ -90,42 +109,78 @@ export class InferredField implements FieldWriter {
       this.#strings.queue(row, bytes, start, end);
       return token < NUMBER ? VALUE : ALTERED;
     }
-    const isQuick = this.#kinds !== 0 && token !== STRING && this.#addUsualNumber(row, bytes, start, end);
-    return isQuick ? VALUE : this.#addAnything(row, bytes, start, end, token);
+    const { numbers, dates } = this.#values;
+    if (this.#kinds !== 0 && token !== STRING && this.#readUsualNumber(bytes, start, end)) {
+      this.#numbers!.add(row, numbers.value);
+      this.findings.sum += numbers.value;
+      return VALUE;
+    }
+    if (this.#orders !== 0 && token < NUMBER && this.#readUsualDate(bytes, start, end)) {
+      this.#numbers!.add(row, dates.millis);
+      return this.#spellings.pieceOf(dates, bytes, start, end, token);
+    }
+    if (!this.#flags || token !== FLAG) return this.#addAnything(row, bytes, start, end, token);
+    this.#numbers!.add(row, FALSE_LENGTH - (end - start));
+    this.findings.sum += FALSE_LENGTH - (end - start);
+    return VALUE;
   }
 
-  /** Adds a column of cells for the rows from `first` on. Their bounds lie `stride` apart, from `offset` on. */
-  addCells(
-    first: number,
-    rows: number,
-    bytes: Buffer,
-    bounds: Int32Array,
-    offset: number,
-    stride: number,
-  ): void {
-    for (let row = first, bound = offset; row < first + rows; row++, bound += stride) {
-      const start = bounds[bound];
-      const end = bounds[bound + 1];
-      if (end === start) continue;
-      if (this.#strings !== undefined) this.#strings.queue(row, bytes, start, end);
-      else if (this.#kinds === 0 || !this.#addUsualNumber(row, bytes, start, end))
-        this.#addAnything(row, bytes, start, end, CELL);
+  /** Adds a table's cells, in runs of those that show nothing new. Four bytes must follow each. */
+  addCells(bytes: Buffer, cells: Cells): void {
+    const { rows, bounds, count } = cells;
+    run = grown(run, count);
+    for (let cell = 0; cell < count; cell++) {
+      if (this.#strings !== undefined) return this.#strings.addCells(bytes, cells, cell);
+      const from = cell;
+      if (this.#kinds !== 0) cell = this.#readNumbers(bytes, cells, from);
+      else if (this.#orders !== 0) cell = this.#readDates(bytes, cells, from);
+      if (cell > from) this.#numbers!.addAll(rows.subarray(from, cell), run.subarray(from, cell));
+      if (cell < count) this.#addAnything(rows[cell], bytes, bounds[2 * cell], bounds[2 * cell + 1], CELL);
     }
   }
 
-  /** Adds a number that shows nothing new, and says whether it was one. */
-  #addUsualNumber(row: number, bytes: Buffer, start: number, end: number): boolean {
+  /** Reads usual numbers into `run`, and returns the first cell that is none. */
+  #readNumbers(bytes: Buffer, cells: Cells, from: number): number {
+    const { bounds, count } = cells;
     const { numbers } = this.#values;
-    const kinds = numbers.read(bytes, start, end, this.#mark);
-    if (
-      (kinds & this.#kinds) !== this.#kinds ||
-      numbers.minor !== 0 ||
-      (numbers.marked && (this.#eitherMark || numbers.unit !== this.#unit))
-    )
-      return false;
-    this.#numbers!.add(row, numbers.value);
-    this.findings.sum += numbers.value;
-    return true;
+    const values = run;
+    let cell = readSmallIntegers(viewOf(bytes), cells, from, this.#kinds & UNSIGNED ? 0 : 1, values);
+    for (; cell < count && this.#readUsualNumber(bytes, bounds[2 * cell], bounds[2 * cell + 1]); cell++)
+      values[cell] = numbers.value;
+    this.findings.sum = sumOf(values, from, cell, this.findings.sum);
+    return cell;
+  }
+
+  /** Likewise for dates. */
+  #readDates(bytes: Buffer, { bounds, count }: Cells, from: number): number {
+    const { dates } = this.#values;
+    const values = run;
+    let cell = from;
+    for (; cell < count; cell++) {
+      const start = bounds[2 * cell];
+      const end = bounds[2 * cell + 1];
+      if (!this.#readUsualDate(bytes, start, end)) break;
+      this.#spellings.pieceOf(dates, bytes, start, end, CELL);
+      values[cell] = dates.millis;
+    }
+    return cell;
+  }
+
+  /** Whether the value is a number that shows nothing new. */
+  #readUsualNumber(bytes: Buffer, start: number, end: number): boolean {
+    const { numbers } = this.#values;
+    return (
+      (numbers.read(bytes, start, end, this.#mark) & this.#kinds) === this.#kinds &&
+      numbers.minor === 0 &&
+      !(numbers.marked && (this.#eitherMark || numbers.unit !== this.#unit))
+    );
+  }
+
+  /** Whether the value is a date that shows nothing new. */
+  #readUsualDate(bytes: Buffer, start: number, end: number): boolean {
+    const { dates, preferred } = this.#values;
+    const fits = dates.read(bytes, start, end, this.#orders, preferred);
+    return fits === this.#orders && !dates.twofold && dates.nanos === 0;
   }
 
   #addAnything(row: number, bytes: Buffer, start: number, end: number, token: number): number {
@@ -152,7 +207,8 @@ export class InferredField implements FieldWriter {
     this.storage |= AS_STRINGS;
     const terms = this.#terms ?? this.#openTerms();
     terms.queue(row, bytes, start, end);
-    this.#kinds = 0;
+    this.#kinds = this.#orders = 0;
+    this.#flags = false;
     if (this.findings.readings === 0 && this.findings.probed >= PROBES) this.#strings = terms;
     return token < NUMBER ? VALUE : ALTERED;
   }
@@ -181,6 +237,7 @@ export class InferredField implements FieldWriter {
       this.storage |= AS_PAIRS;
       findings.nanos = true;
     }
+    if (findings.probed >= PROBES) this.#orders = findings.readings & DATES;
     if (findings.readings & DATES) return this.#spellings.pieceOf(values.dates, bytes, start, end, token);
     findings.sum += values.value;
     const sign = values.numbers.unit;
@@ -193,6 +250,7 @@ export class InferredField implements FieldWriter {
   #expectMore(): void {
     const { readings, unit } = this.findings;
     this.#kinds = kindsOf(readings);
+    this.#flags = readings === BOOLEAN;
     this.#mark = readings & WITH_POINT ? POINT : COMMA;
     this.#eitherMark = isTwofold(readings);
     this.#unit = unit?.sign ?? '';

@@ -23,6 +23,9 @@ export function readingsOfField({ family, type, options }: Field): number {
 
 const STRING_TYPES = ['keyword', 'wildcard', 'text', 'match_only_text'];
 
+/** These keep every number of some range as it is, or every whole number. */
+const NUMBER_TYPES = ['long', 'integer', 'short', 'byte', 'unsigned_long', 'double', 'float', 'half_float'];
+
 /** Whether a value needs only to reach the field's own column. */
 const isPlain = (field: Field): boolean =>
   !field.options.copy_to && field.multiFields.every(({ column }) => column === field.column);
@@ -38,6 +41,11 @@ export class MappedField implements FieldWriter {
   readonly #open: number;
   readonly #holdsStrings: boolean;
   readonly #plain: boolean;
+  readonly #holdsRange: boolean;
+  readonly #holdsFractions: boolean;
+  /** The numbers between these need no check, since the field has taken both. */
+  #least = Infinity;
+  #greatest = -Infinity;
   readonly #values: ValueReader;
   readonly #spellings: DateSpellings;
   readonly #add: AddValue;
@@ -52,6 +60,8 @@ export class MappedField implements FieldWriter {
     this.#open = open;
     this.#holdsStrings = STRING_TYPES.includes(field.type);
     this.#plain = isPlain(field);
+    this.#holdsRange = this.#plain && field.multiFields.length === 0 && NUMBER_TYPES.includes(field.type);
+    this.#holdsFractions = field.codec.storage === 'number' && !field.codec.whole;
     this.#values = new ValueReader(pass.zone, pass.preferred);
     this.#spellings = new DateSpellings(pass.segment.source, findings);
     const ignore = () => void (findings.ignored += Number(!this.#holdsStrings));
@@ -59,37 +69,43 @@ export class MappedField implements FieldWriter {
   }
 
   add(row: number, bytes: Buffer, start: number, end: number, token: number): number {
-    const { column, nestedPath, options } = this.#field;
     if (this.#holdsStrings && this.#plain) {
-      (this.#terms ??= this.#pass.segment.terms(column, nestedPath)).queue(row, bytes, start, end);
+      (this.#terms ?? this.#openTerms()).queue(row, bytes, start, end);
       return token < NUMBER ? VALUE : ALTERED;
     }
+    const { numbers } = this.#values;
+    if (token === NUMBER && numbers.read(bytes, start, end, POINT) & DOUBLE && numbers.minor === 0)
+      return this.#addNumber(row, numbers.value);
+    return this.#addText(row, bytes, start, end, token);
+  }
+
+  #addText(row: number, bytes: Buffer, start: number, end: number, token: number): number {
     const fits = this.#read(row, bytes, start, end, token);
     const { value, minor } = this.#values;
     if (fits & DATES && this.#plain) {
       const nanos = this.#field.type === 'date' ? 0 : minor;
-      (this.#numbers ??= this.#pass.segment.numbers(column, nestedPath)).addPair(row, value, nanos);
+      (this.#numbers ?? this.#openNumbers()).addPair(row, value, nanos);
       const piece = this.#spellings.pieceOf(this.#values.dates, bytes, start, end, token);
       return nanos === minor ? piece : ALTERED;
     }
     if (fits === ADDRESS && this.#plain) {
-      (this.#terms ??= this.#pass.segment.terms(column, nestedPath)).add(row, this.#values.addressBytes);
+      (this.#terms ?? this.#openTerms()).add(row, this.#values.addressBytes);
       return value === end - start || token === CELL ? VALUE : ALTERED;
     }
     if (fits & ~ADDRESS) {
-      const piece = this.addValue(
-        row,
-        fits & BOOLEAN ? value === 1 : minor && fits & NUMBERS ? integerOfPair([value, minor]) : value,
-      );
+      const piece =
+        fits & NUMBERS && minor === 0
+          ? this.#addNumber(row, value)
+          : this.addValue(
+              row,
+              fits & BOOLEAN ? value === 1 : fits & NUMBERS ? integerOfPair([value, minor]) : value,
+            );
       return token === STRING && piece >= 0 ? ALTERED : piece;
     }
     if (!this.#holdsStrings && isNullMarker(bytes, start, end)) {
-      if (options.null_value !== undefined && options.null_value !== null) return this.addNull(row);
+      if ((this.#field.options.null_value ?? null) !== null) return this.addNull(row);
       return token === CELL ? VALUE : APART;
     }
-    const { numbers } = this.#values;
-    if (token === NUMBER && numbers.read(bytes, start, end, POINT) & DOUBLE && numbers.minor === 0)
-      return this.addValue(row, numbers.value);
     const text = bytes.toString('utf8', start, end);
     return this.addValue(row, token < NUMBER ? text : parseJson(text));
   }
@@ -98,7 +114,7 @@ export class MappedField implements FieldWriter {
     const { name, options } = this.#field;
     if (options.copy_to) for (const path of options.copy_to as string[]) this.#pass.copy(path, row, value);
     if (this.widens && typeof value === 'number' && !Number.isInteger(value)) {
-      this.#pass.segment.numbers(this.#field.column, this.#field.nestedPath).add(row, value);
+      (this.#numbers ?? this.#openNumbers()).add(row, value);
       this.findings.fractional = true;
       return VALUE;
     }
@@ -114,6 +130,29 @@ export class MappedField implements FieldWriter {
   addNull(row: number): number {
     const standIn = this.#field.options.null_value ?? null;
     return standIn === null || this.addValue(row, standIn) === APART ? APART : ALTERED;
+  }
+
+  #addNumber(row: number, value: number): number {
+    const isKept =
+      this.#holdsRange && (this.#holdsFractions || Number.isInteger(value)) && !Object.is(value, -0);
+    if (isKept && value >= this.#least && value <= this.#greatest) {
+      (this.#numbers ?? this.#openNumbers()).add(row, value);
+      return VALUE;
+    }
+    const piece = this.addValue(row, value);
+    if (isKept && piece === VALUE) {
+      this.#least = Math.min(this.#least, value);
+      this.#greatest = Math.max(this.#greatest, value);
+    }
+    return piece;
+  }
+
+  #openTerms(): TermBuilder {
+    return (this.#terms = this.#pass.segment.terms(this.#field.column, this.#field.nestedPath));
+  }
+
+  #openNumbers(): NumberBuilder {
+    return (this.#numbers = this.#pass.segment.numbers(this.#field.column, this.#field.nestedPath));
   }
 
   /** A value that fits only a mark or an order that others have ruled out is still read, in that way. */

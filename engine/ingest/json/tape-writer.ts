@@ -24,6 +24,8 @@ interface Target {
   /** Its path in the file, before any renaming. */
   readonly original: string;
   readonly keyPiece: number;
+  /** The nested path that holds it, or nothing. */
+  readonly nestedPath: string;
   /** What the user's mapping makes of it. Only `_source` holds what is `unmapped`. */
   readonly role: 'inferred' | 'mapped' | 'nested' | 'unmapped';
   writer: FieldWriter | undefined;
@@ -109,12 +111,8 @@ export class TapeWriter {
       return this.#fields.reject(
         `[${path}] is mapped as an object, and ${this.#json(slot).slice(0, 80)} is none`,
       );
-    const { segment, plan } = this.#fields;
-    this.#object(
-      slot,
-      target,
-      role === 'nested' ? segment.addChild(path, plan.mapping.nestedPathOf(path), row) : row,
-    );
+    const own = role === 'nested' ? this.#fields.segment.addChild(path, target.nestedPath, row) : row;
+    this.#object(slot, target, own);
   }
 
   /** Gives a field that was mapped by hand what is one value to it. Says whether there was such a value. */
@@ -166,7 +164,8 @@ export class TapeWriter {
     if (!path.startsWith(prefix)) {
       throw badRequest(`the new name of [${original}] must start with [${prefix}]`, ['options', 'rename']);
     }
-    if (mapping.nestedPathOf(path).length >= Math.max(1, prefix.length)) {
+    const nestedPath = mapping.nestedPathOf(path);
+    if (nestedPath.length >= Math.max(1, prefix.length)) {
       throw badRequest(
         `the key [${member.key}] leads into a [nested] field by its dots, and must be written as objects`,
       );
@@ -181,6 +180,6 @@ export class TapeWriter {
             : 'inferred';
     const keyPiece = this.#source.key(path.slice(prefix.length));
     while (this.#targets.length < member.id) this.#targets.push(undefined);
-    return (this.#targets[member.id] = { path, original, keyPiece, role, writer: undefined });
+    return (this.#targets[member.id] = { path, original, keyPiece, nestedPath, role, writer: undefined });
   }
 }

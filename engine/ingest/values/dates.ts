@@ -33,6 +33,19 @@ function integerAt(bytes: Buffer, start: number, { from, to }: Digits): number {
   return value;
 }
 
+/** As `integerAt`, for the first two digits at most. */
+function smallAt(bytes: Buffer, start: number, { from, to }: Digits): number {
+  if (to === from) return 0;
+  const first = bytes[start + from] & 15;
+  return to - from === 1 ? first : 10 * first + (bytes[start + from + 1] & 15);
+}
+
+/** The day on which each month of a four-digit year starts, once it is known; else 0. */
+const monthStarts = new Int32Array(12 * 10_000 + 1);
+
+const monthStart = (year: number, month: number) =>
+  (monthStarts[12 * year + month] ||= epochDay(year, month, 1));
+
 const isDay = (year: number, month: number, day: number) =>
   month >= 1 && month <= 12 && day >= 1 && (day <= 28 || day <= daysInMonth(year, month));
 
@@ -65,17 +78,19 @@ export class DateReader {
       layout = this.layout = findLayout(bytes, start, end - start);
       if (layout === null) return 0;
     }
-    let year = integerAt(bytes, start, layout.year);
+    let year = smallAt(bytes, start, layout.year);
     if (layout.year.to - layout.year.from === 2) year += year < PIVOT_YEAR ? 2000 : 1900;
-    const month = layout.namedMonth || integerAt(bytes, start, layout.month);
-    const day = integerAt(bytes, start, layout.day);
+    else year = 100 * year + smallAt(bytes, start + 2, layout.year);
+    const month = layout.namedMonth || smallAt(bytes, start, layout.month);
+    const day = smallAt(bytes, start, layout.day);
     let fits = isDay(year, month, day) ? DATES : 0;
     if (layout.swappable) fits = (fits & DAY_FIRST) | (isDay(year, day, month) ? MONTH_FIRST : 0);
     fits &= allowed;
     if (fits === 0) return 0;
     this.twofold = layout.swappable && fits === DATES && day !== month;
     this.monthFirst = layout.swappable && (fits === DATES ? preferred & DAY_FIRST : fits & DAY_FIRST) === 0;
-    this.millis = epochDay(year, this.monthFirst ? day : month, this.monthFirst ? month : day) * DAY;
+    this.millis =
+      (this.monthFirst ? monthStart(year, day) + month - 1 : monthStart(year, month) + day - 1) * DAY;
     this.nanos = 0;
     if (layout.hour.to > 0 && !this.#addTime(layout, bytes, start)) return 0;
     return this.#takeOffset(layout, bytes, start) ? fits : 0;
@@ -83,23 +98,22 @@ export class DateReader {
 
   #addTime(layout: DateLayout, bytes: Buffer, start: number): boolean {
     const { half, fraction } = layout;
-    const hour = integerAt(bytes, start, layout.hour);
-    const minute = integerAt(bytes, start, layout.minute);
-    const second = integerAt(bytes, start, layout.second);
-    const nanos = (integerAt(bytes, start, fraction) * POWERS[9 - fraction.to + fraction.from]) | 0;
-    this.nanos = nanos % 1_000_000;
-    this.millis +=
-      (half < 0 ? hour : (hour % 12) + half) * HOUR +
-      minute * MINUTE +
-      second * SECOND +
-      ((nanos / 1_000_000) | 0);
+    const hour = smallAt(bytes, start, layout.hour);
+    const minute = smallAt(bytes, start, layout.minute);
+    const second = smallAt(bytes, start, layout.second);
+    this.millis += (half < 0 ? hour : (hour % 12) + half) * HOUR + minute * MINUTE + second * SECOND;
+    if (fraction.to > 0) {
+      const nanos = (integerAt(bytes, start, fraction) * POWERS[9 - fraction.to + fraction.from]) | 0;
+      this.nanos = nanos % 1_000_000;
+      this.millis += (nanos - this.nanos) / 1_000_000;
+    }
     return (half < 0 ? hour < 24 : hour >= 1 && hour <= 12) && minute < 60 && second < 60;
   }
 
   #takeOffset(layout: DateLayout, bytes: Buffer, start: number): boolean {
     if (layout.offsetHours.to > 0) {
-      const minutes = integerAt(bytes, start, layout.offsetMinutes);
-      const size = integerAt(bytes, start, layout.offsetHours) * HOUR + minutes * MINUTE;
+      const minutes = smallAt(bytes, start, layout.offsetMinutes);
+      const size = smallAt(bytes, start, layout.offsetHours) * HOUR + minutes * MINUTE;
       this.offset = layout.offsetSign < 0 ? 0 - size : size;
       if (minutes > 59 || size > LARGEST_OFFSET) return false;
     } else if (layout.zoned || this.zone.fixedOffset !== undefined) {

@@ -1,12 +1,12 @@
 import { TermTable } from '../../columns/term-table.ts';
 import { pairOfInteger } from '../../mapping/types/numbers.ts';
 import { nearestDouble, POWERS } from './decimal.ts';
+import { areDigits, joinDigits, MINUS } from './digits.ts';
 import { DOUBLE, LONG, UNSIGNED } from './readings.ts';
 
 export const POINT = 46;
 export const COMMA = 44;
 const PLUS = 43;
-const MINUS = 45;
 const ZERO = 48;
 const LETTER_E = 101;
 
@@ -143,11 +143,9 @@ export class NumberReader {
     let head = this.#head;
     const view = bytes === scratch ? scratchView : this.#viewOf(bytes);
     for (; at + 4 <= end && head < 1e11; at += 4) {
-      const word = view.getInt32(at, true);
-      const digits = (word - 0x30303030) | 0;
-      if ((digits | (word + 0x46464646)) & 0x80808080) break;
-      const pairs = (Math.imul(digits, 10) + (digits >>> 8)) & 0x00ff00ff;
-      head = head * 10_000 + ((Math.imul(pairs, 100) + (pairs >>> 16)) & 0xffff);
+      const digits = view.getInt32(at, true) ^ 0x30303030;
+      if (!areDigits(digits)) break;
+      head = head * 10_000 + joinDigits(digits);
     }
     for (; at < end && isDigit(bytes[at]); at++) {
       if (head < 1e14) head = head * 10 + (bytes[at] - ZERO);
