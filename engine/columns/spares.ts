@@ -1,4 +1,10 @@
-import { charge, type ArrayType, type NumberArray } from '../threads/budget.ts';
+import { charge, type NumberArray } from '../threads/budget.ts';
+
+interface ArrayType<Array> {
+  new (length: number): Array;
+  new (buffer: ArrayBuffer, byteOffset: number, length: number): Array;
+  readonly BYTES_PER_ELEMENT: number;
+}
 
 /** The allocator serves smaller arrays from pages that it has used before. */
 const WORTH_KEEPING = 32 * 1024;

@@ -38,9 +38,8 @@ export function charge(bytes: number): void {
 
 export type NumberArray = Uint8Array | Uint16Array | Int32Array | Uint32Array | Float32Array | Float64Array;
 
-export interface ArrayType<Array> {
+interface ArrayType<Array> {
   new (length: number): Array;
-  new (buffer: ArrayBuffer, byteOffset: number, length: number): Array;
   readonly BYTES_PER_ELEMENT: number;
 }
 
