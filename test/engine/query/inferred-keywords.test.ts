@@ -1,23 +1,12 @@
 import { beforeAll, expect, test } from 'vitest';
-import { useEngine } from '../harness.ts';
+import { useImporter } from '../ingest/importer.ts';
 
-const { engine, must, search } = useEngine({ threads: 1 });
+const { run, must, search } = useImporter({ threads: 1 });
 
 beforeAll(async () => {
-  const body =
-    'host,level,note\nweb-1,ERROR,connection refused\nweb-2,info,timed out\nweb-1,error,all good\n';
-  const upload = await engine.fetch(
-    new Request('http://localhost/_app/files?name=a.csv', { method: 'POST', body }),
-  );
-  const { handle } = await upload.json();
-  await engine
-    .fetch(
-      new Request('http://localhost/_app/imports', {
-        method: 'POST',
-        body: JSON.stringify({ files: [handle], index: 'a' }),
-      }),
-    )
-    .then((response) => response.text());
+  await run('host,level,note\nweb-1,ERROR,connection refused\nweb-2,info,timed out\nweb-1,error,all good\n', {
+    index: 'a',
+  });
 });
 
 test.each([
