@@ -142,3 +142,16 @@ test('a pane is resized from beside its line, and keeps its width', async ({ ser
   await page.reload();
   expect(await edge()).toBeCloseTo(before + 100, -1);
 });
+
+test('a dataset is deleted only once that is confirmed', async ({ server, openWindow }) => {
+  await server.importFile('sales', 'sales.csv', SALES);
+  const page = await openWindow();
+  const more = button(page, 'More for sales');
+  for (const answer of ['Cancel', 'Delete']) {
+    await page.getByRole('listitem').filter({ has: more }).hover();
+    await more.click();
+    await page.getByRole('menuitem', { name: 'Delete' }).click();
+    await page.getByRole('dialog', { name: 'Delete sales?' }).getByRole('button', { name: answer }).click();
+  }
+  await expect.poll(() => more.count()).toBe(0);
+});

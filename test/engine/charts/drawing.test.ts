@@ -172,6 +172,19 @@ test('no label is clipped or covered, whatever the terms, the values and the siz
   await fc.assert(check, { seed: 7, numRuns: 30, endOnFailure: true });
 });
 
+test('a place is named on the side away from its neighbour', async () => {
+  const aggs = { a: { ...TERMS.a, aggs: { middle: { geo_centroid: { field: 'place' } } } } };
+  const places = Object.entries({ west: 0, east: 8, far: -120 }).map(([name, lon]) => [
+    name,
+    1,
+    { middle: { location: { lat: 50, lon }, count: 1 } },
+  ]);
+  const { labels } = await drawn(aggs, { a: buckets(places) });
+  const [west, east] = ['west', 'east'].map((name) => labels.find(({ text }) => text === name));
+  // Both dots, 28 pixels wide, stand between the names.
+  expect(east.x - (west.x + west.width)).toBeGreaterThan(2 * 28);
+});
+
 /** Machado, Oliveira and Fernandes (2009), at full severity, on linear RGB. */
 const BLINDNESS = {
   protanopia: [0.152286, 1.052583, -0.204868, 0.114503, 0.786281, 0.099216, -0.003882, -0.048116, 1.051998],
