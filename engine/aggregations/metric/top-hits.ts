@@ -48,7 +48,9 @@ export const topHits = defineAggregation({
         const { max_score, hits } = list.show(top.sorted(owner), bestScores.at(owner));
         const isScored = options.track_scores || hits.at(0)?.sort === undefined;
         const total = { value: totals[owner], relation: 'eq' };
-        return { body: { hits: { total, max_score: isScored ? max_score : null, hits } } };
+        // Unlike a search's own hits, these show no score merely because they are sorted by it.
+        const unscored = () => ({ max_score: null, hits: hits.map((hit) => ({ ...hit, _score: null })) });
+        return { body: { hits: { total, ...(isScored ? { max_score, hits } : unscored()) } } };
       },
     };
   },
