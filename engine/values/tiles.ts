@@ -17,8 +17,10 @@ function writeTile(term: Buffer, x: number, y: number): Buffer {
   return term;
 }
 
-/** `box` crosses the date line when its west is beyond its east. */
+/** Either crosses the date line when its west is beyond its east. */
 export function overlaps(tile: CellBounds, box: CellBounds): boolean {
+  if (tile.west > tile.east)
+    return overlaps({ ...tile, east: 180 }, box) || overlaps({ ...tile, west: -180 }, box);
   const [reachesWest, reachesEast] = [tile.east > box.west, tile.west < box.east];
   const across = box.west <= box.east ? reachesWest && reachesEast : reachesWest || reachesEast;
   return across && tile.north > box.south && tile.south < box.north;

@@ -74,6 +74,19 @@ export const geotileGrid = defineAggregation({
   },
 });
 
+/** The box around a hexagon. Its west is beyond its east if it crosses the date line. */
+function hexagonBounds(key: string, precision: number): cells.CellBounds {
+  const corners = h3().cellToBoundary(key);
+  const [lats, lons] = [0, 1].map((axis) => corners.map((corner) => corner[axis]));
+  const poles = [-90, 90].filter((lat) => h3().latLngToCell(lat, 0, precision) === key);
+  const [south, north] = [Math.min(...lats, ...poles), Math.max(...lats, ...poles)];
+  if (poles.length > 0) return { south, north, west: -180, east: 180 };
+  const [west, east] = [Math.min(...lons), Math.max(...lons)];
+  if (east - west <= 180) return { south, north, west, east };
+  const [eastern, western] = [lons.filter((lon) => lon > 0), lons.filter((lon) => lon < 0)];
+  return { south, north, west: Math.min(...eastern), east: Math.max(...western) };
+}
+
 export const geohexGrid = defineAggregation({
   ...ABOUT,
   summary: 'A bucket for each H3 hexagon that holds points.',
@@ -87,16 +100,7 @@ export const geohexGrid = defineAggregation({
     const grid: Grid = {
       locate: (lat, lon, cell) => cell.set(h3().h3IndexToSplitLong(h3().latLngToCell(lat, lon, precision))),
       key,
-      bounds(lower, upper) {
-        const corners = h3().cellToBoundary(key(lower, upper));
-        const [lats, lons] = [0, 1].map((axis) => corners.map((corner) => corner[axis]));
-        return {
-          south: Math.min(...lats),
-          north: Math.max(...lats),
-          west: Math.min(...lons),
-          east: Math.max(...lons),
-        };
-      },
+      bounds: (lower, upper) => hexagonBounds(key(lower, upper), precision),
     };
     return gridCollector(grid, options, context);
   },

@@ -17,25 +17,41 @@ const ROUNDS = 50;
 /** No request can give an aggregation this name. */
 const OWN_STATS = '>stats';
 
-/** Where to cut ascending points into at most `count` clusters: k-means, started from even shares. */
-function clusterEdges(points: readonly number[], count: number): number[] {
-  const distinct = [...new Set(points)];
-  const starts = Array.from(
-    { length: count },
-    (_, at) => distinct[Math.floor(((at + 0.5) / count) * distinct.length)],
-  );
-  let centres = [...new Set(starts)];
-  const between = () => centres.slice(1).map((centre, at) => centres[at] / 2 + centre / 2);
+const midpoints = (values: readonly number[]) =>
+  values.slice(1).map((value, at) => values[at] / 2 + value / 2);
+
+/** Moves the edges among ascending points by k-means. `scatter` sums the squared distances to their centres. */
+function settle(points: readonly number[], start: number[]) {
+  let [edges, scatter] = [start, 0];
   for (let round = 0; round < ROUNDS; round++) {
-    const edges = between();
-    const clusters: number[][] = centres.map(() => []);
+    const all: number[][] = [[], ...edges.map(() => [])];
     for (let at = 0, cluster = 0; at < points.length; at++) {
       while (cluster < edges.length && points[at] >= edges[cluster]) cluster++;
-      clusters[cluster].push(points[at]);
+      all[cluster].push(points[at]);
     }
-    centres = clusters.filter((own) => own.length > 0).map((own) => own.reduce((a, b) => a + b) / own.length);
+    const clusters = all.filter((own) => own.length > 0);
+    const centres = clusters.map((own) => own.reduce((a, b) => a + b) / own.length);
+    edges = midpoints(centres);
+    scatter = clusters.reduce((sum, own, at) => own.reduce((a, b) => a + (b - centres[at]) ** 2, sum), 0);
   }
-  return [-Infinity, ...between(), Infinity];
+  return { edges, scatter };
+}
+
+/** Where to cut ascending points into at most `count` clusters. Even shares alone miss small, distant ones. */
+function clusterEdges(points: readonly number[], count: number): number[] {
+  const distinct = [...new Set(points)];
+  const cuts = midpoints(distinct);
+  if (distinct.length <= count) return [-Infinity, ...cuts, Infinity];
+  const widthOf = (cut: number) => distinct[cut + 1] - distinct[cut];
+  const widestGaps = [...cuts.keys()].sort((a, b) => widthOf(b) - widthOf(a)).slice(0, count - 1);
+  const evenShares = widestGaps.map((_, at) => Math.floor(((at + 1) / count) * distinct.length) - 1);
+  const [a, b] = [evenShares, widestGaps].map((start) =>
+    settle(
+      points,
+      start.map((cut) => cuts[cut]).sort((x, y) => x - y),
+    ),
+  );
+  return [-Infinity, ...(b.scatter < a.scatter ? b : a).edges, Infinity];
 }
 
 const isUnderSeveral = ({ parent }: AggregationContext): boolean =>

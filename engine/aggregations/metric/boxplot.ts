@@ -12,7 +12,7 @@ const REACH = 1.5;
 
 function boxOf(sample: Sample) {
   const [min, q1, q2, q3, max] = quantiles(sample, [0, 0.25, 0.5, 0.75, 1]);
-  let [lower, upper] = [q1, q3];
+  let [lower, upper] = [max, min];
   eachPoint(sample, (value) => {
     if (value < lower && value >= q1 - REACH * (q3 - q1)) lower = value;
     if (value > upper && value <= q3 + REACH * (q3 - q1)) upper = value;

@@ -31,15 +31,15 @@ export const cardinality = defineAggregation({
         .meta({ description: 'Has no effect.', ...advanced }),
     }),
   collector(options, context): CardinalityCollector {
-    const keys = openValues(options, context, COUNTABLE).keys();
+    const values = openValues(options, context, COUNTABLE);
     if (options.precision_threshold !== undefined) {
-      const sketches = new HyperLogLogs(keys, options.precision_threshold);
+      const sketches = new HyperLogLogs(values, options.precision_threshold);
       return {
         ...singleValue(sketches, (owner) => sketches.count(owner)),
         runningCount: () => sketches.runningCount(),
       };
     }
-    const distinct = distinctKeys(keys, context);
+    const distinct = distinctKeys(values.keys(), context);
     const runningCount = () => {
       const seen = new Set<number>();
       return (owner: number) => {

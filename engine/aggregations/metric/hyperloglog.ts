@@ -1,8 +1,8 @@
 import { routingHash } from '../../mapping/murmur3.ts';
-import { allocate, charge } from '../../threads/budget.ts';
+import { allocate, charge, withBudget } from '../../threads/budget.ts';
 import type { Batch } from '../../values/batch.ts';
 import { KeyResolver, type Keys } from '../../values/keys.ts';
-import type { Term } from '../../values/values.ts';
+import type { Term, Values } from '../../values/values.ts';
 import type { Accumulator } from './numbers.ts';
 
 const MOST_THRESHOLD = 40_000;
@@ -37,35 +37,30 @@ function estimate(sketch: Sketch): number {
 
 /** A HyperLogLog++ sketch for each owner: exact up to the threshold, and past it in about 8 bytes for each unit. */
 export class HyperLogLogs implements Accumulator<ReadonlyMap<number, Sketch>> {
+  readonly #values: Values;
   readonly #keys: Keys<Term>;
   readonly #threshold: number;
   readonly #precision: number;
   readonly #sketches = new Map<number, Sketch>();
   readonly #resolver = new KeyResolver();
-  /** Keys that each thread numbers its own way cannot stand for their values. */
-  readonly #valueHashes: number[] | undefined;
 
-  constructor(keys: Keys<Term>, threshold: number) {
-    this.#keys = keys;
+  constructor(values: Values, threshold: number) {
+    this.#values = values;
+    this.#keys = values.keys();
     this.#threshold = Math.min(threshold, MOST_THRESHOLD);
     this.#precision = Math.max(4, 32 - Math.clz32(4 * Math.ceil(this.#threshold / 0.75)));
-    this.#valueHashes = keys.numbering && [];
   }
 
   grow(): void {}
 
   collect(batch: Batch): void {
-    const keyed = this.#keys.read(batch);
-    const { codes: keys = [], owners = [] } = (keyed && this.#resolver.resolve(keyed)) ?? {};
-    const hashes = this.#valueHashes;
-    for (let at = 0; at < keys.length; at++) {
-      const key = keys[at];
-      this.#add(
-        this.#sketches,
-        owners[at],
-        hashes ? (hashes[key] ??= routingHash(String(this.#keys.value(key)))) : mix(key + 1),
-      );
-    }
+    // Keys that are handed out as values come would keep every value, so each batch gets its own.
+    const keys = this.#keys.numbering ? this.#values.keys() : this.#keys;
+    const keyed = keys.numbering ? withBudget(() => keys.read(batch)) : keys.read(batch);
+    const { codes = [], owners = [] } = (keyed && this.#resolver.resolve(keyed)) ?? {};
+    const hashes = keys.numbering?.().map((value) => routingHash(String(value)));
+    for (let at = 0; at < codes.length; at++)
+      this.#add(this.#sketches, owners[at], hashes ? hashes[codes[at]] : mix(codes[at] + 1));
   }
 
   state(): ReadonlyMap<number, Sketch> {

@@ -15,7 +15,7 @@ import { compareValues } from '../../values/interned.ts';
 
 export function completionOptions() {
   const fuzzy = z.strictObject({
-    fuzziness: fuzzinessOption(),
+    fuzziness: fuzzinessOption().default('AUTO'),
     transpositions: flag().default(true),
     min_length: integer().default(3),
     prefix_length: integer().default(1),
@@ -60,7 +60,7 @@ function wantedForms(
     return { start: '', test: (form) => pattern.test(form) };
   }
   if (!fuzzy || text.length < fuzzy.min_length) return { start: text, test: () => true };
-  const most = editsAllowed(fuzzy.fuzziness ?? 'AUTO', text);
+  const most = editsAllowed(fuzzy.fuzziness, text);
   const near = fuzzyTerms(text, {
     most,
     prefixLength: fuzzy.prefix_length,
