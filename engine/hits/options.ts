@@ -57,7 +57,7 @@ export const hitOptions = (size: number) =>
     explain: flag()
       .refine((on) => !on, 'scores cannot be explained')
       .optional()
-      .meta(advanced),
+      .meta({ description: 'Must be false: scores cannot be explained.', ...advanced }),
   });
 
 export type HitOptions = z.output<ReturnType<typeof hitOptions>>;

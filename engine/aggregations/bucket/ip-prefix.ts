@@ -16,7 +16,7 @@ export const ipPrefix = defineAggregation({
   role: 'bucket',
   shape: 'term-buckets',
   fields: ADDRESSES,
-  example: { field: 'client_ip', prefix_length: 4 },
+  example: { field: 'client_ip', prefix_length: 24 },
   options: () =>
     z.strictObject({
       field: fieldOption(),

@@ -30,7 +30,7 @@ export const nested = defineAggregation({
   summary: 'One bucket of the nested objects of each document.',
   role: 'bucket',
   shape: 'single-bucket',
-  example: { path: 'lines' },
+  example: { path: 'items' },
   options: () =>
     z.strictObject({ path: z.string().meta({ description: 'The nested field.', 'x-holds': 'nested-path' }) }),
   collector({ path }, context) {

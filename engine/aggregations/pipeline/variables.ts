@@ -19,7 +19,7 @@ export const scriptedOptions = () =>
         description: 'The path of each number that the script reads as `params.NAME`.',
         'x-holds': 'buckets-path',
       }),
-    script: scriptOption(),
+    script: scriptOption().describe('Runs once for each bucket.'),
     gap_policy: gapPolicyOption(),
   });
 

@@ -4,6 +4,9 @@ import { useEngine } from '../harness.ts';
 
 const { load, search } = useEngine();
 
+/** Matches a number to so many decimals, and a gap exactly. */
+const near = (value, decimals) => (typeof value === 'number' ? expect.closeTo(value, decimals) : value);
+
 const steps = (aggs) => ({ histogram: { field: 'step', interval: 1 }, aggs });
 const answers = async (index, aggs) => (await search(index, { size: 0, aggs })).aggregations;
 
@@ -48,18 +51,18 @@ describe('cumulative_cardinality', () => {
 });
 
 describe('moving_percentiles', () => {
-  test.for([
+  test.each([
     [{}, 0, [undefined, 1.5, 1.5, 2, 3]],
     [{}, 1, [1.5, 1.5, 2, 3, 3.5]],
     [{ tdigest: {} }, 1, [1.5, 1.5, 2, 3, 3.5]],
     [{ hdr: {} }, 1, [1, 1, 1, 3, 3]],
-  ])('pools the values of two buckets, with %j and a shift of %i', async ([options, shift, medians]) => {
+  ])('pools the values of two buckets, with %j and a shift of %i', async (options, shift, medians) => {
     const p = { percentiles: { field: 'n', percents: [50], ...options } };
     const { h } = await answers('visits', {
       h: steps({ p, moving: { moving_percentiles: { buckets_path: 'p', window: 2, shift } } }),
     });
     expect(h.buckets.map(({ moving }) => moving?.values['50.0'])).toEqual(
-      medians.map((median) => median && expect.closeTo(median, 2)),
+      medians.map((median) => near(median, 2)),
     );
   });
 });
@@ -80,7 +83,7 @@ describe('normalize', () => {
       h: steps({ total: { sum: { field: 'n' } }, share: { normalize: { buckets_path: 'total', method } } }),
     });
     expect(h.buckets.map(({ share }) => share.value)).toEqual(
-      [1, 2, null, 5].map((n) => n && expect.closeTo(rescale(n), 12)),
+      [1, 2, null, 5].map((n) => near(n && rescale(n), 12)),
     );
   });
 

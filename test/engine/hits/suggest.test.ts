@@ -44,14 +44,14 @@ describe('the term suggester', () => {
 });
 
 describe('the completion suggester', () => {
-  test.for([
+  test.each([
     [{ prefix: 'GREE' }, {}, ['b Green Beans', 'a Green Tea', 'd Green Tea', 'c Greek Salad']],
     [{ prefix: 'green t' }, { skip_duplicates: true }, ['a Green Tea']],
     [{ prefix: 'gr' }, { size: 1 }, ['b Green Beans']],
     [{ prefix: 'tea' }, {}, []],
     [{ prefix: 'snec' }, { fuzzy: {} }, ['a Sencha']],
     [{ regex: 'gree[a-k]' }, {}, ['c Greek Salad']],
-  ])('for %j with %j offers live documents once, the heaviest first', async ([given, more, offered]) => {
+  ])('for %j with %j offers live documents once, the heaviest first', async (given, more, offered) => {
     const [{ options }] = await entries({ ...given, completion: { field: 'name', ...more } });
     expect(options.map(({ _id, text }) => `${_id} ${text}`)).toEqual(offered);
   });
