@@ -1,4 +1,5 @@
 import { isJsonObject, type Json, type JsonObject } from '../protocol/json.ts';
+import { kindNamedIn } from '../protocol/kinds.ts';
 
 export interface RequestedAggregation {
   readonly name: string;
@@ -10,8 +11,6 @@ export interface RequestedAggregation {
   readonly key: string;
 }
 
-const NOT_KINDS = ['aggs', 'aggregations', 'meta'];
-
 /** The well-formed aggregations directly under a search or another aggregation. */
 export function aggregationsIn(holder: Json | undefined): RequestedAggregation[] {
   if (!isJsonObject(holder)) return [];
@@ -19,7 +18,7 @@ export function aggregationsIn(holder: Json | undefined): RequestedAggregation[]
   const children = holder[key];
   return Object.entries(isJsonObject(children) ? children : {}).flatMap(([name, node]) => {
     if (!isJsonObject(node)) return [];
-    const kind = Object.keys(node).find((word) => !NOT_KINDS.includes(word));
+    const kind = kindNamedIn(node);
     const options = kind === undefined ? undefined : node[kind];
     return kind !== undefined && isJsonObject(options) ? [{ name, kind, options, node, key }] : [];
   });

@@ -9,6 +9,7 @@ import {
 } from '../protocol/json.ts';
 import { flag, jsonObject, oneOrMany } from '../protocol/options.ts';
 import { dateFormat } from './dates/format.ts';
+import { DECIMAL } from './decimal.ts';
 import { compilePattern, wildcardPattern } from './patterns.ts';
 
 const patterns = () => oneOrMany(z.string()).optional();
@@ -44,7 +45,6 @@ interface Detected {
 }
 
 const INTEGER = /^[+-]?\d+$/;
-const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$/;
 
 function detectInString(text: string, rules: Rules): Detected {
   if (DECIMAL.test(text)) {

@@ -83,3 +83,8 @@ export interface Kinds {
   /** The JSON Schema of a search request's top level. */
   readonly search: JsonObject;
 }
+
+const NOT_KINDS = new Set(['aggs', 'aggregations', 'meta']);
+
+/** The kind that an aggregation's body names, beside its children and its `meta`. */
+export const kindNamedIn = (body: JsonObject) => Object.keys(body).find((key) => !NOT_KINDS.has(key));

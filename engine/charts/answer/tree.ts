@@ -1,6 +1,11 @@
 import type { RequestPath } from '../../protocol/errors.ts';
 import { getOwn, isJsonObject, type Json, type JsonObject } from '../../protocol/json.ts';
-import type { AggregationDescription, Kinds, ResultShape } from '../../protocol/kinds.ts';
+import {
+  kindNamedIn,
+  type AggregationDescription,
+  type Kinds,
+  type ResultShape,
+} from '../../protocol/kinds.ts';
 
 /** One aggregation of a request, with what its kind says of its answer. */
 export interface AggregationNode {
@@ -18,8 +23,6 @@ export interface AggregationNode {
 }
 
 export const SKETCH_OPTIONS = ['tdigest', 'compression', 'hdr', 'precision_threshold'];
-
-const NOT_KINDS = new Set(['aggs', 'aggregations', 'meta']);
 
 export const objectOf = (value: Json | undefined): JsonObject => (isJsonObject(value) ? value : {});
 export const listOf = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);
@@ -51,7 +54,7 @@ export function readNode(
   path: RequestPath,
   parent?: AggregationNode,
 ): AggregationNode {
-  const kind = Object.keys(body).find((key) => !NOT_KINDS.has(key)) ?? '';
+  const kind = kindNamedIn(body) ?? '';
   // A cluster may know a kind that we do not. Whatever numbers it answers with are shown by name.
   const description = getOwn(kinds, kind);
   const children: AggregationNode[] = [];

@@ -4,7 +4,7 @@ import type { Table } from './table.ts';
 
 /** A spreadsheet runs a cell that starts like this, even after white space. */
 const FORMULA = /^(\s*[=+\-@＝＋－＠]|[\t\r])/;
-const NUMBER = /^-?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+const NUMBER = /^-?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 /**
  * Such as `@timestamp`. With no bracket or operator it calls nothing, and it is not a cell's address.
  * A name after `=`, `+` or `-` is not let through: a spreadsheet would look it up, and show `#NAME?`.

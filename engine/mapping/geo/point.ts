@@ -1,6 +1,7 @@
 import { geohashBounds } from '../../protocol/cells.ts';
 import { badRequest } from '../../protocol/errors.ts';
 import { isJsonObject, stringifyJson, type Json, type JsonObject } from '../../protocol/json.ts';
+import { DECIMAL } from '../decimal.ts';
 
 /** In degrees. */
 export interface GeoPoint {
@@ -9,7 +10,6 @@ export interface GeoPoint {
 }
 
 const WKT_POINT = /^\s*point\s*(?:z\s*)?\(([^()]*)\)\s*$/i;
-const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 
 function degrees(value: Json | undefined): number {
   if (typeof value === 'string') return DECIMAL.test(value.trim()) ? Number(value) : NaN;

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { narrowInteger, type Json } from '../../protocol/json.ts';
 import { flag, number } from '../../protocol/options.ts';
+import { DECIMAL } from '../decimal.ts';
 import { defineFieldType, misfit, type Notation, type NumberCodec, type Pair } from '../field.ts';
 import { numberFormat } from '../number-format.ts';
 import { parsedOptions } from './shared-options.ts';
 
 const INTEGER = /^[+-]?\d+$/;
-const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$/;
 
 /** The spelling of a 64-bit integer, which keeps its digits in `_source` when its field widens to `double`. */
 const EVERY_DIGIT = 'integer';

@@ -1,5 +1,6 @@
 import type { RequestPath } from '../../../engine/protocol/errors.ts';
 import { isJsonObject, type JsonObject } from '../../../engine/protocol/json.ts';
+import { kindNamedIn } from '../../../engine/protocol/kinds.ts';
 import { setValue } from './edits.ts';
 import { requestOf, valueAt } from './parse.ts';
 
@@ -12,8 +13,6 @@ export interface Aggregation {
   readonly children: readonly Aggregation[];
 }
 
-const NOT_KINDS = ['aggs', 'aggregations', 'meta'];
-
 /** The spelling that a request, or an aggregation, uses for its children. */
 export const childrenKey = (parent: JsonObject) => ('aggregations' in parent ? 'aggregations' : 'aggs');
 
@@ -24,7 +23,7 @@ export function aggregationsOf(parent: JsonObject, parentPath: RequestPath = [])
   return Object.entries(isJsonObject(children) ? children : {}).flatMap(([name, body]) => {
     if (!isJsonObject(body)) return [];
     const path = [...parentPath, key, name];
-    const kind = Object.keys(body).find((candidate) => !NOT_KINDS.includes(candidate)) ?? '';
+    const kind = kindNamedIn(body) ?? '';
     const options = body[kind];
     return {
       name,
