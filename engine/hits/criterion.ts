@@ -35,7 +35,7 @@ export interface Criterion {
   read(given: Scalar | null): SortValue;
 }
 
-export const isTerm = (value: SortValue): value is Uint8Array => value instanceof Uint8Array;
+export const isTerm = (value: SortValue): value is Uint8Array => !Array.isArray(value);
 
 export function compareSortValues(a: SortValue, b: SortValue): number {
   if (isTerm(a)) return isTerm(b) ? Buffer.compare(a, b) : -Math.sign(b[0]);

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Column } from '../columns/column.ts';
+import { kernel } from '../columns/kernel.ts';
 import { consecutive, Scratch } from '../columns/runs.ts';
 import type { Pair } from '../mapping/field.ts';
 import { badRequest, type RequestPath } from '../protocol/errors.ts';
@@ -89,12 +90,18 @@ export function picker(
     if (numbers && entries!.docs === docs && !paired) return { majors: numbers };
     const majors = majorScratch.take(docs.length).fill(missing[0]);
     const minors = paired ? minorScratch.take(docs.length).fill(missing[1]) : undefined;
-    if (numbers && (mode === 'min' || mode === 'max'))
+    if (numbers && !paired && !column!.multi && batch!.docs === docs)
+      scatter(numbers, entries!.owners, majors);
+    else if (numbers && (mode === 'min' || mode === 'max'))
       pickExtremes(entries!, numbers, mode === 'min' ? 1 : -1, majors, minors);
     else if (numbers) pickMiddles(entries!, numbers, picking, majors, minors);
     return { majors, minors };
   };
 }
+
+const scatter = kernel((numbers: Float64Array, owners: Int32Array, majors: Float64Array) => {
+  for (let at = 0; at < numbers.length; at++) majors[owners[at]] = numbers[at];
+});
 
 function pickExtremes(
   entries: Entries,

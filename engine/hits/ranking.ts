@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import type { Codes } from '../columns/column.ts';
+import { kernel } from '../columns/kernel.ts';
 import { Scratch } from '../columns/runs.ts';
 import { badRequest } from '../protocol/errors.ts';
 import { integer, jsonObject, oneOrMany } from '../protocol/options.ts';
@@ -52,8 +54,18 @@ export function plainRanking(
   };
 }
 
+/** Writes the group of each of `docs` that has a key. False if one has several. */
+const assignGroups = kernel((docs: Int32Array, valued: Int32Array, keys: Codes, owners: Int32Array) => {
+  for (let at = 0, next = 0; next < valued.length; at++) {
+    if (docs[at] !== valued[next]) continue;
+    if (next + 1 < valued.length && valued[next + 1] === docs[at]) return false;
+    owners[at] = keys[next++] + 1;
+  }
+  return true;
+});
+
 /** Groups that cannot lead are dropped once there are this many more than are wanted. */
-const SLACK = 1024;
+const SLACK = 16;
 
 /** The first hit of each group. A group is an owner: 0 for documents with no value, and otherwise its key plus one. */
 export class CollapsedRanking implements Ranking<{ docs: TopDocsState; numbering?: readonly Term[] }> {
@@ -84,14 +96,9 @@ export class CollapsedRanking implements Ranking<{ docs: TopDocsState; numbering
     if (this.excludes(batch.segment, docs[0], docs[docs.length - 1] + 1)) return;
     const owners = this.#owners.take(docs.length).fill(0);
     const keyed = this.#keys.read(batch);
-    const { docs: valued = [], codes: keys = [] } = (keyed && this.#resolver.resolve(keyed)) ?? {};
-    for (let at = 0, next = 0; next < valued.length; at++) {
-      if (docs[at] !== valued[next]) continue;
-      if (next + 1 < valued.length && valued[next + 1] === docs[at]) {
-        throw badRequest(`cannot collapse on [${this.#field}], in which a document has several values`);
-      }
-      owners[at] = keys[next++] + 1;
-    }
+    const valued = keyed && this.#resolver.resolve(keyed);
+    if (valued && !assignGroups(docs, valued.docs, valued.codes, owners))
+      throw badRequest(`cannot collapse on [${this.#field}], in which a document has several values`);
     this.#top.grow(1 + (this.#keys.numbering?.().length ?? this.#keys.width));
     this.#top.collect({ ...batch, owners, uniform: false });
     // The first cut sets a limit, by which whole blocks can be skipped.

@@ -1,11 +1,11 @@
 import { Best } from '../columns/best.ts';
 import { BLOCK } from '../columns/column.ts';
-import { kernel } from '../columns/kernel.ts';
 import { comparePairs, type Pair } from '../mapping/field.ts';
 import type { Segment } from '../segment/segment.ts';
 import { charge, grown } from '../threads/budget.ts';
 import { pinning, whilePinned } from '../threads/cache.ts';
 import type { Batch } from '../values/batch.ts';
+import { nextContender } from './contenders.ts';
 import { compareSortValues, type Criterion, type Measure, type Places, type SortValue } from './criterion.ts';
 
 /** A row that may be shown. `segment` is its place among the search's segments. */
@@ -20,31 +20,6 @@ export type TopDocsState = ReadonlyMap<number, readonly RankedDoc[]>;
 
 /** About what one kept document costs, with its values. */
 const BYTES_PER_DOC = 256;
-
-/** The first place from `from` on, by `step`, whose document is not plainly behind its owner's bar or before `floor`. */
-const nextContender = kernel(
-  (
-    majors: Places['majors'],
-    sign: number,
-    floor: number,
-    floorLoses: boolean,
-    owners: Int32Array,
-    bars: Float64Array,
-    tiesLose: boolean,
-    from: number,
-    step: number,
-  ) => {
-    let at = from;
-    while (
-      at >= 0 &&
-      at < majors.length &&
-      ((tiesLose ? sign * majors[at] >= bars[owners[at]] : sign * majors[at] > bars[owners[at]]) ||
-        (floorLoses ? sign * majors[at] <= floor : sign * majors[at] < floor))
-    )
-      at += step;
-    return at;
-  },
-);
 
 /** One segment's view of the ranking, in which documents are compared by their places. */
 interface View {
@@ -145,12 +120,32 @@ export class TopDocs {
     };
     // In a file that is in the opposite order each document would beat the one before it, so start at the better end.
     const step = sign * placeAt(0, docs.length - 1)[0] < sign * placeAt(0, 0)[0] ? -1 : 1;
+    const ceiling = this.#limit ? sign * view.measures[0].placeOf(this.#limit.values[0])[0] : Infinity;
     const isExact = !read[0].minors;
     const floorLoses = isExact && view.after?.[0][1] === 0 && this.#liesBefore(view, docs, 1);
     for (let at = step > 0 ? 0 : docs.length - 1; at >= 0 && at < docs.length; at += step) {
       const rest = step > 0 && owner !== undefined ? docs.subarray(at) : docs;
       const tiesLose = isExact && this.#loses(view, rest, owner, 1);
-      at = nextContender(read[0].majors, sign, floor, floorLoses, owners, this.#bars, tiesLose, at, step);
+      // The second criterion is read only once a tie has called for it.
+      const rival = isExact && read[1] ? this.#placesToBeat(view, owner) : undefined;
+      const seconds = rival?.[0][1] === 0 ? read[1].majors : undefined;
+      const secondSign = this.#criteria[1]?.sign ?? 1;
+      const secondBar = seconds ? secondSign * rival![1][0] : 0;
+      at = nextContender(
+        read[0].majors,
+        sign,
+        floor,
+        floorLoses,
+        ceiling,
+        owners,
+        this.#bars,
+        tiesLose,
+        seconds,
+        secondSign,
+        secondBar,
+        at,
+        step,
+      );
       if (at < 0 || at >= docs.length) return;
       this.#consider(view, owners[at], docs[at], (criterion) => placeAt(criterion, at));
     }
@@ -182,6 +177,11 @@ export class TopDocs {
 
   #last(owner: number): RankedDoc | undefined {
     return this.#kept.get(owner)?.last ?? this.#limit;
+  }
+
+  #placesToBeat(view: View, owner: number | undefined): readonly Pair[] | undefined {
+    const last = owner === undefined ? undefined : this.#last(owner);
+    return last && this.#lastPlaces(view, owner!, last);
   }
 
   #lastPlaces(view: View, owner: number, last: RankedDoc): readonly Pair[] {

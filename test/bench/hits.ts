@@ -9,6 +9,8 @@ interface Server {
 /** Gives what both servers must agree on. Hits that tie may differ, so that is the totals and the sort values. */
 type Trial = (server: Server, round: number) => Promise<unknown>;
 
+const WARMING = 10;
+
 const day = (nth: number) => Date.UTC(2025, 2, 1 + nth);
 const post = ({ origin, index }: Server, body: object, params = '') =>
   call(origin, 'POST', `/${index}/_search?request_cache=false${params}`, body);
@@ -72,17 +74,17 @@ const TRIALS: Record<string, Trial> = {
   'scroll 5,000, by a number': scrolling(() => ({ sort: { latency_ms: 'desc' } })),
 };
 
-/** Sorts, ranges, collapsing and scrolls over the table `logs`. The servers take turns, and round 0 only warms them. */
+/** Sorts, ranges, collapsing and scrolls over the table `logs`. The servers take turns, and the first rounds only warm them. */
 export async function compareHits(ours: Server, theirs: Server, rounds: number) {
   printRow('', 'Aggscope', 'OpenSearch', 'ratio');
   const ratios = [];
   for (const [name, trial] of Object.entries(TRIALS)) {
     const millis = [[], []];
-    for (let round = 0; round <= rounds; round++) {
+    for (let round = 0; round < WARMING + rounds; round++) {
       const runs = [await timed(() => trial(ours, round)), await timed(() => trial(theirs, round))];
       const [own, other] = runs.map(({ result }) => JSON.stringify(result));
       if (own !== other) throw new Error(`the answers to [${name}] differ: ${own} and ${other}`);
-      if (round > 0) for (const [at, run] of runs.entries()) millis[at].push(run.millis);
+      if (round >= WARMING) for (const [at, run] of runs.entries()) millis[at].push(run.millis);
     }
     const [own, other] = millis.map(median);
     ratios.push(other / own);

@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { compareHits } from './hits.ts';
 import { startAggscope } from './peers/aggscope.ts';
 import { startDuckDb } from './peers/duckdb.ts';
 import { call } from './peers/http.ts';
@@ -111,6 +112,10 @@ try {
       });
     }
     duckdb.stop();
+    if (flags.opensearch && table === logs && 'hits'.includes(flags.only)) {
+      const theirs = { origin: flags.opensearch, index: 'bench-logs' };
+      await compareHits({ origin: aggscope.origin, index: 'logs' }, theirs, Number(flags.rounds));
+    }
     if (flags.opensearch) await call(flags.opensearch, 'DELETE', `/bench-${table.name}`);
   }
   for (const [peer, all] of Object.entries(ratios).filter(([, all]) => all.length > 0)) {

@@ -47,6 +47,7 @@ export const topHits = defineAggregation({
       result(owner) {
         const { max_score, hits } = list.show(top.sorted(owner), bestScores.at(owner));
         const isScored = options.track_scores || hits.at(0)?.sort === undefined;
+        if (!isScored) for (const hit of hits) hit._score = null;
         const total = { value: totals[owner], relation: 'eq' };
         // Unlike a search's own hits, these show no score merely because they are sorted by it.
         const unscored = () => ({ max_score: null, hits: hits.map((hit) => ({ ...hit, _score: null })) });
