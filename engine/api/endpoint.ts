@@ -2,7 +2,8 @@ import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
 import { badRequest } from '../protocol/errors.ts';
 import { filterPaths } from '../protocol/filter-path.ts';
-import { isJsonObject, parseJson, stringifyJson, type Json, type JsonObject } from '../protocol/json.ts';
+import { isJsonObject, stringifyJson, type JsonObject } from '../protocol/json.ts';
+import { requestJson } from '../protocol/request-json.ts';
 import { parseOptions } from '../protocol/options.ts';
 import { markWrittenDecimals } from '../script/written-decimals.ts';
 
@@ -57,8 +58,7 @@ export function textBody({ body }: Pick<RawCall, 'body'>): string {
 
 /** The body as a JSON object. An empty body is an empty object. */
 export function jsonBody(call: Pick<RawCall, 'body'>): JsonObject {
-  const text = textBody(call);
-  const json = text.trim() === '' ? {} : parseJson(text);
+  const json = requestJson(textBody(call));
   if (!isJsonObject(json)) throw badRequest('the body must be a JSON object', [], 'parsing_exception');
   return json;
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { flag, integer, jsonObject, oneOrMany } from '../protocol/options.ts';
+import { byName, flag, integer, jsonObject, oneOrMany } from '../protocol/options.ts';
 import { scriptOption } from '../script/compile.ts';
 import { advanced } from '../values/open.ts';
 import { highlightOption } from './highlight/options.ts';
@@ -40,8 +40,7 @@ export const hitOptions = (size: number) =>
     stored_fields: oneOrMany(z.string())
       .optional()
       .meta({ description: 'Fields with `store` to return.', ...advanced }),
-    script_fields: z
-      .record(z.string(), z.strictObject({ script: scriptOption(), ignore_failure: flag().default(false) }))
+    script_fields: byName(z.strictObject({ script: scriptOption(), ignore_failure: flag().default(false) }))
       .optional()
       .meta({ description: 'Values that scripts work out, by name.', ...advanced }),
     highlight: highlightOption().meta(advanced),

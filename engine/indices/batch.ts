@@ -3,7 +3,8 @@ import type { Action, ActionOptions, BulkItem } from '../ingest/bulk.ts';
 import { notAnObject } from '../ingest/document-tape.ts';
 import { decodeText, type SourceText } from '../ingest/source-text.ts';
 import { badRequest, EngineError, type ErrorBody } from '../protocol/errors.ts';
-import { isJsonObject, parseJson, stringifyJson } from '../protocol/json.ts';
+import { isJsonObject, stringifyJson } from '../protocol/json.ts';
+import { requestJson } from '../protocol/request-json.ts';
 import { markWrittenDecimals } from '../script/written-decimals.ts';
 import { SNAPSHOT_LOST } from '../segment/snapshot.ts';
 import { checkpoint } from '../threads/cancel.ts';
@@ -28,7 +29,7 @@ export type Receipt = { readonly action: Action; readonly index: string } & (
 
 function readUpdate(body: SourceText): Update {
   const text = decodeText(body);
-  const json = parseJson(text);
+  const json = requestJson(text);
   if (!isJsonObject(json)) throw notAnObject(body);
   return parseUpdate(markWrittenDecimals(json, text));
 }

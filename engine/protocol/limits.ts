@@ -5,8 +5,10 @@ const MiB = 2 ** 20;
 /** Every limit on input, with the words that name it in a refusal and in `docs/limits.md`. */
 export const LIMITS = {
   requestBytes: { most: 100 * MiB, of: 'bytes in a request' },
+  requestDepth: { most: 1000, of: 'levels in the JSON of a request' },
   bulkActions: { most: 1_000_000, of: 'actions in a bulk request' },
   buckets: { most: 65_536, of: 'buckets in an answer' },
+  answerValues: { most: 5_000_000, of: 'values in the aggregations of an answer' },
   resultWindow: { most: 10_000, of: 'hits in from + size' },
   queryDepth: { most: 100, of: 'levels in a query' },
   aggregationDepth: { most: 50, of: 'levels of aggregations' },
@@ -30,12 +32,19 @@ export const LIMITS = {
   queuedSearches: { most: 1000, of: 'searches waiting to run' },
 } as const;
 
+/** Those that Elasticsearch has its own name for. Clients wait and try again after a 429. */
+const REFUSALS: Partial<Record<keyof typeof LIMITS, [status: number, type: string]>> = {
+  buckets: [400, 'too_many_buckets_exception'],
+  openScrolls: [429, 'too_many_scroll_contexts_exception'],
+  queuedSearches: [429, 'es_rejected_execution_exception'],
+};
+
 export class LimitError extends EngineError {}
 
 /** Refuses, by name, an amount that is past its limit. */
 export function checkLimit(limit: keyof typeof LIMITS, amount: number): void {
   const { most, of } = LIMITS[limit];
   if (amount <= most) return;
-  const type = limit === 'buckets' ? 'too_many_buckets_exception' : 'illegal_argument_exception';
-  throw new LimitError(400, type, `the limit is ${most.toLocaleString('en')} ${of}, and this needs more`);
+  const [status, type] = REFUSALS[limit] ?? [400, 'illegal_argument_exception'];
+  throw new LimitError(status, type, `the limit is ${most.toLocaleString('en')} ${of}, and this needs more`);
 }

@@ -33,6 +33,19 @@ export const anyJson = () => z.custom<Json>((value) => value !== undefined, 'exp
 export const jsonObject = () =>
   z.custom<JsonObject>(isJsonObject, 'expected an object').meta({ type: 'object' });
 
+function renameKeys<Value>(object: Record<string, Value>, from: RegExp, to: string): Record<string, Value> {
+  return Object.fromEntries(Object.entries(object).map(([key, value]) => [key.replace(from, to), value]));
+}
+
+/** Values by names that the user chose. Zod drops `__proto__`, so that name has a quote after it meanwhile. */
+export function byName<Value extends z.ZodType>(value: Value) {
+  const disguise = (given: unknown) =>
+    isJsonObject(given) ? renameKeys(given, /^__proto__'*$/, "$&'") : given;
+  return z
+    .preprocess(disguise, z.record(z.string(), value))
+    .transform((parsed) => renameKeys(parsed, /^(__proto__'*)'$/, '$1'));
+}
+
 /** One item or a list of them; always a list once parsed. */
 export function oneOrMany<Item extends z.ZodType>(item: Item) {
   return z.union([z.array(item), item.transform((one: z.output<Item>) => [one])]);

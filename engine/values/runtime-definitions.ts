@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Field } from '../mapping/field.ts';
 import { EngineError, type RequestPath } from '../protocol/errors.ts';
 import { isJsonObject, type Json } from '../protocol/json.ts';
-import { jsonObject } from '../protocol/options.ts';
+import { byName, jsonObject } from '../protocol/options.ts';
 import {
   compileScript,
   Emitter,
@@ -27,8 +27,7 @@ export const runtimeDefinition = () =>
       .optional()
       .describe('Calls `emit` for each value. Without it, they come from `_source`.'),
     on_script_error: z.enum(['fail', 'continue']).default('fail'),
-    fields: z
-      .record(z.string(), z.strictObject({ type: z.enum(VALUE_TYPES), ...dateOptions() }))
+    fields: byName(z.strictObject({ type: z.enum(VALUE_TYPES), ...dateOptions() }))
       .optional()
       .describe('For a `composite`: the keys of the map that its script emits.'),
     meta: jsonObject().optional(),

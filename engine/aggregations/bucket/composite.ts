@@ -4,7 +4,7 @@ import { BLOCK } from '../../columns/column.ts';
 import { at, badRequest } from '../../protocol/errors.ts';
 import { getOwn, type JsonObject } from '../../protocol/json.ts';
 import { checkLimit } from '../../protocol/limits.ts';
-import { integer, isScalar, jsonObject } from '../../protocol/options.ts';
+import { byName, integer, isScalar, jsonObject } from '../../protocol/options.ts';
 import { eachMatch } from '../../query/scanning.ts';
 import { checkpoint } from '../../threads/cancel.ts';
 import type { Batch } from '../../values/batch.ts';
@@ -89,9 +89,10 @@ export const composite = defineAggregation({
     z.strictObject({
       sources: z
         .array(
-          z
-            .record(z.string(), sourceOption())
-            .refine((named) => Object.keys(named).length === 1, 'must hold exactly one named source'),
+          byName(sourceOption()).refine(
+            (named) => Object.keys(named).length === 1,
+            'must hold exactly one named source',
+          ),
         )
         .min(1, 'at least one source is required')
         .refine(

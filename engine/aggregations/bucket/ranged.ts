@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { firstWhere } from '../../columns/dictionary.ts';
 import type { JsonObject } from '../../protocol/json.ts';
+import { checkLimit } from '../../protocol/limits.ts';
 import { flag, scalar } from '../../protocol/options.ts';
+import { checkpoint } from '../../threads/cancel.ts';
 import { intervalKeys } from '../../values/intervals.ts';
 import type { Measures } from '../../values/measures.ts';
 import { advanced } from '../../values/open.ts';
@@ -36,6 +38,7 @@ function layersOf(ranges: readonly Range[]): number[][] {
   const layers: number[][] = [];
   for (const [key, { from, to }] of [...ranges.entries()].sort(([, a], [, b]) => byEnds(a, b))) {
     if (!(from < to)) continue;
+    checkpoint();
     const free = layers.find((layer) => ranges[layer[layer.length - 1]].to <= from);
     if (free) free.push(key);
     else layers.push([key]);
@@ -50,8 +53,10 @@ export function rangedCollector(
   keyed: boolean,
   context: AggregationContext,
 ): Collector {
+  checkLimit('buckets', ranges.length);
   const buckets = new Buckets(context, { width: ranges.length });
   const keyers = layersOf(ranges).map((layer) => {
+    checkpoint();
     const edges = [...new Set(layer.flatMap((key) => [ranges[key].from, ranges[key].to]))].filter(
       Number.isFinite,
     );

@@ -1,6 +1,8 @@
 import { at } from '../../protocol/errors.ts';
 import { compileQuery } from '../../query/compile.ts';
+import { checkpoint } from '../../threads/cancel.ts';
 import type { Batch } from '../../values/batch.ts';
+import type { AnswerSize } from './answer-size.ts';
 import type { Answers } from './answer.ts';
 import type { AggregationContext, AggregationNode, Collector, Surroundings } from './kind.ts';
 
@@ -12,9 +14,12 @@ export interface Child {
 /** The collectors of sibling nodes, driven as one. */
 export class Children {
   readonly list: readonly Child[];
+  readonly #size: AnswerSize;
 
   constructor(nodes: readonly AggregationNode[], surroundings: Surroundings) {
+    this.#size = surroundings.pass.answerSize;
     this.list = nodes.flatMap((node) => {
+      checkpoint();
       const context: AggregationContext = {
         ...surroundings,
         node,
@@ -30,7 +35,12 @@ export class Children {
   }
 
   collect(batch: Batch): void {
-    for (const { collector } of this.list) collector.collect(batch);
+    // One block of documents may pass here thousands of times, or on to thousands of children.
+    checkpoint();
+    for (const { collector } of this.list) {
+      collector.collect(batch);
+      checkpoint();
+    }
   }
 
   states(): unknown[] {
@@ -51,6 +61,7 @@ export class Children {
         keyed,
         typedName = collector.typedName,
       } = collector.result(owner);
+      this.#size.add(body);
       answers.set(node.name, {
         node,
         body,

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { Best } from '../../columns/best.ts';
 import { badRequest } from '../../protocol/errors.ts';
 import { getOwn } from '../../protocol/json.ts';
-import { oneOrMany } from '../../protocol/options.ts';
+import { byName, oneOrMany } from '../../protocol/options.ts';
 import type { Buckets } from './buckets.ts';
 import type { AggregationNode } from './kind.ts';
 import { readStep, splitPath } from '../../protocol/buckets-path.ts';
@@ -21,8 +21,7 @@ export interface Candidate {
 
 export const orderOption = () =>
   oneOrMany(
-    z.record(
-      z.string(),
+    byName(
       z
         .string()
         .toLowerCase()

@@ -1,4 +1,5 @@
 import { checkLimit } from '../../protocol/limits.ts';
+import { AnswerSize } from './answer-size.ts';
 import type { AggregationNode } from './kind.ts';
 
 /** What nodes learnt in earlier passes, by their paths. It is cloned to every thread. */
@@ -16,6 +17,7 @@ export class Pass {
   readonly #unfinished = new Set<string>();
   readonly #postponed: { depth: number; work: () => void }[] = [];
   #buckets = 0;
+  readonly answerSize = new AnswerSize();
   /** Set by a collector whose answer depends on the order of the documents. One thread then takes them all. */
   inOrder = false;
 

@@ -1,4 +1,5 @@
 import { at, badRequest } from '../../protocol/errors.ts';
+import { AnswerSize } from './answer-size.ts';
 import type { Answers, Bucket } from './answer.ts';
 import type { AggregationNode, Pipeline } from './kind.ts';
 
@@ -16,16 +17,17 @@ export const hasBuckets = ({ kind }: AggregationNode) =>
 
 /** Checks every pipeline of a request before anything is searched. The result adds theirs to the merged answers. */
 export function planPipelines(nodes: readonly AggregationNode[]): (answers: Answers) => void {
-  const stage = planStage(nodes, undefined);
+  const stage = planStage(nodes, undefined, new AnswerSize());
   return (answers) => void stage?.([{ body: {}, answers }]);
 }
 
 function planStage(
   nodes: readonly AggregationNode[],
   parent: AggregationNode | undefined,
+  size: AnswerSize,
 ): Stage | undefined {
   const below = nodes.flatMap((node) => {
-    const stage = planStage(node.children, node);
+    const stage = planStage(node.children, node, size);
     return stage ? [{ name: node.name, stage }] : [];
   });
   const steps = inOrder(
@@ -41,7 +43,7 @@ function planStage(
         else stage([{ body: answer.body, answers: answer.answers! }]);
       }
     }
-    return steps.reduce((buckets, step) => at(step.node.path, () => runStep(step, buckets)), given);
+    return steps.reduce((buckets, step) => at(step.node.path, () => runStep(step, buckets, size)), given);
   };
 }
 
@@ -71,8 +73,11 @@ function inOrder(steps: readonly Step[]): Step[] {
   return [...done];
 }
 
-function runStep({ node, pipeline }: Step, buckets: Bucket[]): Bucket[] {
-  if ('onBuckets' in pipeline) return pipeline.onBuckets(buckets);
-  for (const { answers } of buckets) answers.set(node.name, { ...pipeline.beside(answers), node });
+function runStep({ node, pipeline }: Step, given: Bucket[], size: AnswerSize): Bucket[] {
+  const buckets = 'onBuckets' in pipeline ? pipeline.onBuckets(given) : given;
+  for (const { answers } of buckets) {
+    if ('beside' in pipeline) answers.set(node.name, { ...pipeline.beside(answers), node });
+    size.add(answers.get(node.name)?.body);
+  }
   return buckets;
 }

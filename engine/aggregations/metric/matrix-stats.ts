@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { getOwn } from '../../protocol/json.ts';
-import { number } from '../../protocol/options.ts';
+import { byName, number } from '../../protocol/options.ts';
 import { anyCase } from '../../query/query.ts';
 import { perDocument } from '../../values/measures.ts';
 import { advanced, fieldOption, NUMERIC, openValues } from '../../values/open.ts';
@@ -33,8 +33,7 @@ export const matrixStats = defineAggregation({
         .min(1)
         .max(100)
         .describe('The fields. A document counts only if it has them all.'),
-      missing: z
-        .record(z.string(), number())
+      missing: byName(number())
         .default({})
         .meta({ description: 'A value for each field that may lack one.', ...advanced }),
       mode: anyCase(['avg', 'min', 'max', 'sum', 'median'])

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { badRequest } from '../../protocol/errors.ts';
 import { isJsonObject, type Json } from '../../protocol/json.ts';
-import { integer, oneOrMany } from '../../protocol/options.ts';
+import { byName, integer, oneOrMany } from '../../protocol/options.ts';
 import { compareValues } from '../../values/interned.ts';
 import type { Term } from '../../values/values.ts';
 import type { Bucket } from '../framework/answer.ts';
@@ -30,10 +30,7 @@ export const bucketSort = defineAggregation({
       direction,
       z.strictObject({ order: direction.default('asc') }).transform((own) => own.order),
     ]);
-    const criterion = z.union([
-      z.record(z.string(), order),
-      z.string().transform((path) => ({ [path]: 'asc' as const })),
-    ]);
+    const criterion = z.union([byName(order), z.string().transform((path) => ({ [path]: 'asc' as const }))]);
     return z.strictObject({
       sort: oneOrMany(criterion)
         .default([])

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { byName } from '../../protocol/options.ts';
 import { scriptOption } from '../../script/compile.ts';
 import type { Bucket } from '../framework/answer.ts';
 import type { PipelineContext } from '../framework/kind.ts';
@@ -9,7 +10,7 @@ export const scriptedOptions = () =>
   z.strictObject({
     buckets_path: z
       .union([
-        z.record(z.string(), z.string()),
+        byName(z.string()),
         z.string().transform((path) => ({ _value: path })),
         z
           .array(z.string())

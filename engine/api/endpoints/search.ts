@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { catalogue } from '../../indices/catalogue.ts';
 import { badRequest, EngineError } from '../../protocol/errors.ts';
-import { isJsonObject, parseJson, stringifyJson, type Json, type JsonObject } from '../../protocol/json.ts';
+import { isJsonObject, stringifyJson, type Json, type JsonObject } from '../../protocol/json.ts';
+import { requestJson } from '../../protocol/request-json.ts';
 import { modernizeSearch } from '../../protocol/legacy/search.ts';
 import { modernizeSearchHeader } from '../../protocol/legacy/url.ts';
 import { integer, parseOptions } from '../../protocol/options.ts';
@@ -61,7 +62,7 @@ const manySearches = parseParams({
 const headerOptions = z.strictObject({ ...targetParams, ...mannerParams, index: z.string().optional() });
 
 function objectOnLine(line: string, number: number): JsonObject {
-  const json = line.trim() === '' ? {} : parseJson(line);
+  const json = requestJson(line);
   if (!isJsonObject(json)) throw badRequest(`line ${number} must be a JSON object`, [], 'parsing_exception');
   return json;
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { flag, integer, oneOrMany } from '../../protocol/options.ts';
+import { byName, flag, integer, oneOrMany } from '../../protocol/options.ts';
 import { queryOption } from '../../query/query.ts';
 
 const settings = () =>
@@ -27,9 +27,7 @@ export type HighlightSettings = z.output<ReturnType<typeof settings>>;
 export const highlightOption = () =>
   settings()
     .extend({
-      fields: oneOrMany(z.record(z.string(), settings()))
-        .default([])
-        .describe('The fields, by name or pattern.'),
+      fields: oneOrMany(byName(settings())).default([]).describe('The fields, by name or pattern.'),
     })
     .optional()
     .describe('Marks what the query found in each hit.');

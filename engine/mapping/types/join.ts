@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { badRequest } from '../../protocol/errors.ts';
 import { isJsonObject, type Json } from '../../protocol/json.ts';
-import { flag, isScalar, oneOrMany } from '../../protocol/options.ts';
+import { byName, flag, isScalar, oneOrMany } from '../../protocol/options.ts';
 import { defineFieldType, misfit, type Field } from '../field.ts';
 import { valueOptions } from './shared-options.ts';
 import { stringCodec } from './strings.ts';
@@ -34,7 +34,7 @@ function spread(relations: Relations, source: Json, id: string | undefined): [st
  */
 export const join = defineFieldType({
   options: valueOptions.pick({ type: true, meta: true, index: true, doc_values: true }).extend({
-    relations: z.record(z.string(), oneOrMany(z.string())).default({}),
+    relations: byName(oneOrMany(z.string())).default({}),
     eager_global_ordinals: flag().optional(),
   }),
   parts: ({ relations }) => Object.keys(relations).map((parent) => `#${parent}`),
