@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
 import { badRequest } from '../protocol/errors.ts';
 import { filterPaths } from '../protocol/filter-path.ts';
-import { isJsonObject, stringifyJson, type JsonObject } from '../protocol/json.ts';
+import { isJsonObject, stringifyJson, type Json, type JsonObject } from '../protocol/json.ts';
 import { requestJson } from '../protocol/request-json.ts';
 import { parseOptions } from '../protocol/options.ts';
 import { markWrittenDecimals } from '../script/written-decimals.ts';

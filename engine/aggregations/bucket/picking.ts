@@ -1,3 +1,4 @@
+import { checkpoint } from '../../threads/cancel.ts';
 import type { Buckets } from '../framework/buckets.ts';
 import type { Criterion, Order } from '../framework/order.ts';
 import type { KeyTest } from './term-filter.ts';
@@ -11,6 +12,9 @@ export interface Picking {
   /** Keys to show even with no documents. */
   readonly extra: Iterable<number>;
 }
+
+/** In buckets, each of which may have a costly metric to work out. */
+const CHECK_EVERY = 1024;
 
 export const isByCount = ([{ by, sign }]: readonly Criterion[]) => by === '_count' && sign === -1;
 
@@ -28,6 +32,7 @@ export function pick(
   // Nearly every bucket loses on the first criterion alone, and is passed over with no object made for it.
   let bar = Infinity;
   for (let at = 0; at < candidates.length; at++) {
+    if (at % CHECK_EVERY === 0) checkpoint();
     const bucket = candidates[at];
     const count = counts[bucket];
     if (count < least || (accepts && (count === 0 || !accepts(layout.keyOf(bucket))))) continue;

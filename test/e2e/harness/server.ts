@@ -53,6 +53,7 @@ export async function startServer({ command = COMMAND, dataDir = '', flags = [] 
   }
 
   return {
+    pid: child.pid,
     origin,
     token,
     pageAddress,

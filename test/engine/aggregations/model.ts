@@ -60,8 +60,7 @@ const BUCKETS = {
       bucket(own, aggs, { key }),
     );
     const sign = direction === 'asc' ? 1 : -1;
-    const rank = (shown) =>
-      by === '_count' ? sign * shown.doc_count : shown[by].value === null ? Infinity : sign * shown[by].value;
+    const rank = (shown) => sign * (by === '_count' ? shown.doc_count : (shown[by].value ?? -Infinity));
     all.sort((a, b) =>
       by === '_key' ? sign * compare(a.key, b.key) : compare(rank(a), rank(b)) || compare(a.key, b.key),
     );
