@@ -41,6 +41,12 @@ const latest = { ts: 'desc' };
 const counting = (range: object) => ({ size: 0, track_total_hits: true, query: { range } });
 
 const TRIALS: Record<string, Trial> = {
+  'a word': searching(() => ({ query: { match: { message: 'reset' } } })),
+  'any of three words': searching((r) => ({ query: { match: { message: `slow upstream ${r}` } } })),
+  'a phrase': searching(() => ({ query: { match_phrase: { message: 'connection reset by peer' } } })),
+  'a search string': searching((r) => ({
+    query: { query_string: { query: `message:retrying AND bytes:>${9000 + r}` } },
+  })),
   'latest first': searching(() => ({ sort: latest })),
   'latest first, counted, filtered': searching(() => ({
     query: { term: { method: 'POST' } },
@@ -74,7 +80,7 @@ const TRIALS: Record<string, Trial> = {
   'scroll 5,000, by a number': scrolling(() => ({ sort: { latency_ms: 'desc' } })),
 };
 
-/** Sorts, ranges, collapsing and scrolls over the table `logs`. The servers take turns, and the first rounds only warm them. */
+/** Text queries, sorts, ranges, collapsing and scrolls over the table `logs`. The servers take turns, and the first rounds only warm them. */
 export async function compareHits(ours: Server, theirs: Server, rounds: number) {
   printRow('', 'Aggscope', 'OpenSearch', 'ratio');
   const ratios = [];

@@ -3,6 +3,8 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { compareHits } from './hits.ts';
+import { compareCommands } from './commands.ts';
+import { compareKinds } from './kinds.ts';
 import { startAggscope } from './peers/aggscope.ts';
 import { startDuckDb } from './peers/duckdb.ts';
 import { call } from './peers/http.ts';
@@ -18,7 +20,7 @@ const { values: flags } = parseArgs({
   options: {
     rows: { type: 'string', default: '3000000' },
     rounds: { type: 'string', default: '9' },
-    tables: { type: 'string', default: 'flights,logs,sales,charts,editing' },
+    tables: { type: 'string', default: 'flights,logs,sales,commands,kinds,charts,editing' },
     only: { type: 'string', default: '' },
     opensearch: { type: 'string', default: process.env.OPENSEARCH_URL ?? '' },
   },
@@ -125,6 +127,10 @@ try {
   }
   if (shortfalls.length > 0)
     console.log(`Short of twice DuckDB's speed, or over 2 ms behind it: ${shortfalls.join('; ')}.`);
+  const [rows, rounds] = [Number(flags.rows), Number(flags.rounds)];
+  if (flags.tables.split(',').includes('commands')) await compareCommands(folder, rows, rounds);
+  if (flags.tables.split(',').includes('kinds'))
+    await compareKinds([aggscope.origin, flags.opensearch].filter(Boolean), rows, rounds);
 } finally {
   await aggscope.stop();
   rmSync(folder, { recursive: true, force: true });

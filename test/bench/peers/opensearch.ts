@@ -41,7 +41,7 @@ export async function bulkBodies({ serverMapping }: Table, file: string) {
 export async function bulkLoad(
   origin: string,
   index: string,
-  { serverMapping }: Table,
+  { serverMapping }: Pick<Table, 'serverMapping'>,
   bodies: readonly string[],
   shards: number,
 ) {
