@@ -6,9 +6,9 @@ import { integer } from '../../protocol/options.ts';
 import { advanced, openValues, timeZoneOption, valueOptions } from '../../values/open.ts';
 import { Children } from '../framework/children.ts';
 import { defineAggregation } from '../framework/kind.ts';
-import { metric, printerOf, together } from '../metric/numbers.ts';
-import { Totals } from '../metric/totals.ts';
-import { bucketsBetween } from './planned.ts';
+import { metric, printerOf, together } from '../metric/results/numbers.ts';
+import { Totals } from '../metric/statistics/totals.ts';
+import { bucketsBetween } from './histograms/planned.ts';
 
 const DATES = ['date', 'number'] as const;
 

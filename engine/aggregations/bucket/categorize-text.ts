@@ -8,8 +8,8 @@ import { advanced, fieldOption } from '../../values/open.ts';
 import { openText, STRINGS } from '../../values/texts.ts';
 import { Buckets } from '../framework/buckets.ts';
 import { defineAggregation, type AggregationContext } from '../framework/kind.ts';
-import { Categories, type Category } from './categories.ts';
-import { hint, sizeOptions } from './top-terms.ts';
+import { Categories, type Category } from './categorize-text/categories.ts';
+import { hint, sizeOptions } from './terms/top-terms.ts';
 
 const MOST_TOKENS = 100;
 

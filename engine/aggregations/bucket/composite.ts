@@ -11,8 +11,8 @@ import type { Batch } from '../../values/batch.ts';
 import { TupleKeys } from '../../values/tuples.ts';
 import { Buckets } from '../framework/buckets.ts';
 import { defineAggregation, type AggregationContext } from '../framework/kind.ts';
-import { openSource, sourceOption, type Source } from './composite-sources.ts';
-import { isCostly } from './winners.ts';
+import { openSource, sourceOption, type Source } from './composite/sources.ts';
+import { isCostly } from './terms/winners.ts';
 
 /** Those with a single bucket, so that there is one list to page through. */
 const PARENTS = ['filter', 'nested', 'reverse_nested', 'random_sampler'];

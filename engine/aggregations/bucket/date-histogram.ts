@@ -6,8 +6,8 @@ import { badRequest } from '../../protocol/errors.ts';
 import { scalar, type Scalar } from '../../protocol/options.ts';
 import { advanced, notationOf, openValues, timeZoneOption } from '../../values/open.ts';
 import { defineAggregation } from '../framework/kind.ts';
-import { printerOf } from '../metric/numbers.ts';
-import { checkBounds, steppedCollector, steppedOptions } from './stepped.ts';
+import { printerOf } from '../metric/results/numbers.ts';
+import { checkBounds, steppedCollector, steppedOptions } from './histograms/stepped.ts';
 
 const DATES = ['date', 'number', 'range'] as const;
 

@@ -1,7 +1,7 @@
 import { timeZoneOption, valueOptions } from '../../values/open.ts';
 import { defineAggregation } from '../framework/kind.ts';
 import { fieldRanges } from './range.ts';
-import { rangesOptions } from './ranged.ts';
+import { rangesOptions } from './ranges/ranged.ts';
 
 const DATES = ['date', 'number'] as const;
 

@@ -4,9 +4,9 @@ import { ANY_VALUES, openValues, valueOptions } from '../../values/open.ts';
 import { RankedKeys } from '../../values/ranked.ts';
 import { defineAggregation } from '../framework/kind.ts';
 import { lateBucket } from '../framework/replay.ts';
-import { Sample } from './sample.ts';
+import { Sample } from './samplers/sample.ts';
 import { sampleSizeOption } from './sampler.ts';
-import { hint } from './top-terms.ts';
+import { hint } from './terms/top-terms.ts';
 
 export const diversifiedSampler = defineAggregation({
   summary: 'One bucket of the best-scoring documents, with only a few for each value of a field.',

@@ -17,12 +17,12 @@ import {
 import type { Term } from '../../values/values.ts';
 import { Buckets, type BucketsState } from '../framework/buckets.ts';
 import { defineAggregation, type AggregationContext, type Collector } from '../framework/kind.ts';
-import { Baskets, type BasketsState } from './baskets.ts';
-import { closedSets, type ItemSet, type Wanted } from './closed-sets.ts';
+import { Baskets, type BasketsState } from './item-sets/baskets.ts';
+import { closedSets, type ItemSet, type Wanted } from './item-sets/closed-sets.ts';
 import { matching } from './filter.ts';
-import { termFilter, termFilterOptions, type KeyTest } from './term-filter.ts';
-import { termShower } from './term-keys.ts';
-import { hint } from './top-terms.ts';
+import { termFilter, termFilterOptions, type KeyTest } from './terms/term-filter.ts';
+import { termShower } from './terms/term-keys.ts';
+import { hint } from './terms/top-terms.ts';
 
 interface Part {
   readonly name: string;

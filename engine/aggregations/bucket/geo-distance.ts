@@ -10,7 +10,7 @@ import { ofPoints, sortWithinDocuments } from '../../values/measures.ts';
 import { advanced, openValues } from '../../values/open.ts';
 import { defineAggregation } from '../framework/kind.ts';
 import { pointOptions, POINTS } from '../metric/geo-bounds.ts';
-import { rangedCollector, rangesOptions, type Range } from './ranged.ts';
+import { rangedCollector, rangesOptions, type Range } from './ranges/ranged.ts';
 
 export const geoDistance = defineAggregation({
   summary: 'A bucket for each of some rings around a point.',

@@ -5,7 +5,7 @@ import * as cells from '../../protocol/cells.ts';
 import { integer } from '../../protocol/options.ts';
 import { defineAggregation } from '../framework/kind.ts';
 import { POINTS } from '../metric/geo-bounds.ts';
-import { gridCollector, gridOptions, type Grid } from './grid.ts';
+import { gridCollector, gridOptions, type Grid } from './geo-grids/grid.ts';
 
 const h3 = lazyLibrary<typeof import('h3-js')>('h3-js');
 

@@ -4,8 +4,8 @@ import { number } from '../../protocol/options.ts';
 import { advanced, NUMERIC, openValues } from '../../values/open.ts';
 import type { Steps } from '../../values/steps.ts';
 import { defineAggregation } from '../framework/kind.ts';
-import { printerOf } from '../metric/numbers.ts';
-import { checkBounds, steppedCollector, steppedOptions } from './stepped.ts';
+import { printerOf } from '../metric/results/numbers.ts';
+import { checkBounds, steppedCollector, steppedOptions } from './histograms/stepped.ts';
 
 const STEPPABLE = [...NUMERIC, 'range'] as const;
 

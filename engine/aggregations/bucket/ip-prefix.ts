@@ -6,7 +6,7 @@ import { InternedKeys } from '../../values/interned.ts';
 import { advanced, fieldOption } from '../../values/open.ts';
 import { Buckets } from '../framework/buckets.ts';
 import { defineAggregation } from '../framework/kind.ts';
-import { ADDRESSES, addressKeys, addressOfNumber } from './addresses.ts';
+import { ADDRESSES, addressKeys, addressOfNumber } from './ranges/addresses.ts';
 
 /** IPv4 addresses lie in this block of IPv6. */
 const IPV4 = 0xffffn << 32n;

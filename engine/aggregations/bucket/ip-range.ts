@@ -4,8 +4,8 @@ import { badRequest } from '../../protocol/errors.ts';
 import { valueOptions } from '../../values/open.ts';
 import { Buckets } from '../framework/buckets.ts';
 import { defineAggregation } from '../framework/kind.ts';
-import { ADDRESSES, addressKeys, addressOfNumber, numberOfAddress } from './addresses.ts';
-import { rangesOptions } from './ranged.ts';
+import { ADDRESSES, addressKeys, addressOfNumber, numberOfAddress } from './ranges/addresses.ts';
+import { rangesOptions } from './ranges/ranged.ts';
 
 const END = 2n ** 128n;
 

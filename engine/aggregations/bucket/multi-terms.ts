@@ -4,8 +4,8 @@ import { at } from '../../protocol/errors.ts';
 import { ANY_VALUES, openValues, timeZoneOption, valueOptions } from '../../values/open.ts';
 import { TupleKeys } from '../../values/tuples.ts';
 import { defineAggregation } from '../framework/kind.ts';
-import { termShower } from './term-keys.ts';
-import { topTermsCollector, topTermsOptions } from './top-terms.ts';
+import { termShower } from './terms/term-keys.ts';
+import { topTermsCollector, topTermsOptions } from './terms/top-terms.ts';
 
 export const multiTerms = defineAggregation({
   summary: 'A bucket for each of the most frequent combinations of several fields’ values.',

@@ -7,7 +7,7 @@ import { Narrower } from '../../values/batch.ts';
 import { advanced } from '../../values/open.ts';
 import { singleBucket } from '../framework/buckets.ts';
 import { defineAggregation } from '../framework/kind.ts';
-import { checkScalable, scaleAnswers } from './scaling.ts';
+import { checkScalable, scaleAnswers } from './samplers/scaling.ts';
 
 /** Keeps the documents whose hash is under `bar`. `origin` plus a row is what is hashed. */
 const draw = kernel((docs: Int32Array, origin: number, salt: number, bar: number, kept: Int32Array) => {

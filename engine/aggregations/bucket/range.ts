@@ -5,8 +5,8 @@ import type { JsonObject } from '../../protocol/json.ts';
 import type { Scalar } from '../../protocol/options.ts';
 import { notationOf, NUMERIC, openValues, valueOptions, type ValueOptions } from '../../values/open.ts';
 import { defineAggregation, type AggregationContext } from '../framework/kind.ts';
-import { printerOf, writeNumber } from '../metric/numbers.ts';
-import { byEnds, rangedCollector, rangesOptions, type Range } from './ranged.ts';
+import { printerOf, writeNumber } from '../metric/results/numbers.ts';
+import { byEnds, rangedCollector, rangesOptions, type Range } from './ranges/ranged.ts';
 
 type Options = ValueOptions & z.output<z.ZodObject<ReturnType<typeof rangesOptions>>>;
 

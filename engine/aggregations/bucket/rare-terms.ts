@@ -3,10 +3,10 @@ import { integer, number } from '../../protocol/options.ts';
 import { ANY_VALUES, openValues, valueOptions } from '../../values/open.ts';
 import { defineAggregation } from '../framework/kind.ts';
 import type { Candidate } from '../framework/order.ts';
-import { termFilter, termFilterOptions } from './term-filter.ts';
-import { checkDiscrete, termsPrefix, termWriter } from './term-keys.ts';
-import { hint } from './top-terms.ts';
-import { WinnerBuckets } from './winners.ts';
+import { termFilter, termFilterOptions } from './terms/term-filter.ts';
+import { checkDiscrete, termsPrefix, termWriter } from './terms/term-keys.ts';
+import { hint } from './terms/top-terms.ts';
+import { WinnerBuckets } from './terms/winners.ts';
 
 export const rareTerms = defineAggregation({
   summary: 'A bucket for each value that only a few documents have.',

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { integer } from '../../protocol/options.ts';
 import { defineAggregation } from '../framework/kind.ts';
 import { lateBucket } from '../framework/replay.ts';
-import { Sample } from './sample.ts';
+import { Sample } from './samplers/sample.ts';
 
 export const sampleSizeOption = () =>
   integer(1).default(100).describe('How many documents to take from each shard.');

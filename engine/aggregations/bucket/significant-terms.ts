@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { ANY_VALUES, openValues, valueOptions } from '../../values/open.ts';
 import { defineAggregation } from '../framework/kind.ts';
-import { backgroundOf } from './background.ts';
-import { significanceCollector, significanceOptions, type Significant } from './significance.ts';
-import { termFilter } from './term-filter.ts';
-import { checkDiscrete, termsPrefix, termWriter } from './term-keys.ts';
-import { hint } from './top-terms.ts';
+import { backgroundOf } from './significance/background.ts';
+import { significanceCollector, significanceOptions, type Significant } from './significance/significance.ts';
+import { termFilter } from './terms/term-filter.ts';
+import { checkDiscrete, termsPrefix, termWriter } from './terms/term-keys.ts';
+import { hint } from './terms/top-terms.ts';
 
 export const significantTerms = defineAggregation({
   summary: 'A bucket for each value that is unusually frequent here, compared with the whole index.',

@@ -5,10 +5,10 @@ import { advanced, fieldOption } from '../../values/open.ts';
 import { openText, STRINGS } from '../../values/texts.ts';
 import { defineAggregation } from '../framework/kind.ts';
 import { inIndexOrder } from '../framework/replay.ts';
-import { backgroundOf } from './background.ts';
-import { RereadWords } from './reread-words.ts';
-import { significanceCollector, significanceOptions, type Significant } from './significance.ts';
-import { termFilter } from './term-filter.ts';
+import { backgroundOf } from './significance/background.ts';
+import { RereadWords } from './significance/reread-words.ts';
+import { significanceCollector, significanceOptions, type Significant } from './significance/significance.ts';
+import { termFilter } from './terms/term-filter.ts';
 
 /** The word's key among a field's own, or -1. */
 function keyAmong([base, tail]: readonly Dictionary[], word: string): number {

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { ANY_VALUES, openValues, valueOptions } from '../../values/open.ts';
 import { defineAggregation } from '../framework/kind.ts';
-import { termFilter, termFilterOptions } from './term-filter.ts';
-import { termsPrefix, termWriter } from './term-keys.ts';
-import { hint, topTermsCollector, topTermsOptions } from './top-terms.ts';
+import { termFilter, termFilterOptions } from './terms/term-filter.ts';
+import { termsPrefix, termWriter } from './terms/term-keys.ts';
+import { hint, topTermsCollector, topTermsOptions } from './terms/top-terms.ts';
 
 export const terms = defineAggregation({
   summary: 'A bucket for each of the most frequent values.',

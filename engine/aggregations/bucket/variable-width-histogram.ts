@@ -4,11 +4,11 @@ import { integer } from '../../protocol/options.ts';
 import { advanced, NUMERIC, openValues, valueOptions } from '../../values/open.ts';
 import { defineAggregation, type AggregationContext, type AggregationNode } from '../framework/kind.ts';
 import { hasBuckets } from '../framework/pipelines.ts';
-import { exactDistribution } from '../metric/distribution.ts';
-import { metric, printerOf, writeNumber } from '../metric/numbers.ts';
-import { quantiles } from '../metric/sample.ts';
+import { exactDistribution } from '../metric/distributions/distribution.ts';
+import { metric, printerOf, writeNumber } from '../metric/results/numbers.ts';
+import { quantiles } from '../metric/distributions/sample.ts';
 import { stats } from '../metric/stats.ts';
-import { bucketsBetween } from './planned.ts';
+import { bucketsBetween } from './histograms/planned.ts';
 
 /** The clusters are found among this many evenly spaced quantiles for each bucket. */
 const POINTS_PER_BUCKET = 64;

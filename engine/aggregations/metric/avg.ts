@@ -1,7 +1,7 @@
 import { NUMERIC, openValues, valueOptions } from '../../values/open.ts';
 import { defineAggregation } from '../framework/kind.ts';
-import { printerOf, singleValue } from './numbers.ts';
-import { Totals } from './totals.ts';
+import { printerOf, singleValue } from './results/numbers.ts';
+import { Totals } from './statistics/totals.ts';
 
 export const avg = defineAggregation({
   summary: 'The mean of the values.',

@@ -1,9 +1,9 @@
 import type { JsonObject } from '../../protocol/json.ts';
 import { NUMERIC, openValues, valueOptions } from '../../values/open.ts';
 import { defineAggregation } from '../framework/kind.ts';
-import { metric, printerOf, readingsOf, writeNumber } from './numbers.ts';
-import { eachPoint, quantiles, type Sample } from './sample.ts';
-import { digestOptions, distributionOf } from './sketches.ts';
+import { metric, printerOf, readingsOf, writeNumber } from './results/numbers.ts';
+import { eachPoint, quantiles, type Sample } from './distributions/sample.ts';
+import { digestOptions, distributionOf } from './distributions/sketches.ts';
 
 const PARTS = ['min', 'max', 'q1', 'q2', 'q3', 'lower', 'upper'] as const;
 

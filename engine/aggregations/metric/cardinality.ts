@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { integer } from '../../protocol/options.ts';
 import { advanced, ANY_VALUES, openValues, valueOptions } from '../../values/open.ts';
 import { defineAggregation, type Collector } from '../framework/kind.ts';
-import { distinctKeys } from './distinct.ts';
-import { HyperLogLogs } from './hyperloglog.ts';
-import { singleValue } from './numbers.ts';
+import { distinctKeys } from './cardinality/distinct.ts';
+import { HyperLogLogs } from './cardinality/hyperloglog.ts';
+import { singleValue } from './results/numbers.ts';
 
 const COUNTABLE = [...ANY_VALUES, 'geo', 'range'] as const;
 

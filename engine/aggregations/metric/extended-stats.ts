@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { number } from '../../protocol/options.ts';
 import { NUMERIC, openValues, valueOptions } from '../../values/open.ts';
 import { defineAggregation } from '../framework/kind.ts';
-import { metric, printerOf, readingsOf } from './numbers.ts';
-import { spreadOf } from './spread.ts';
-import { EXTENDED_STATS, extendedBody, extendedNumbers } from './stats-body.ts';
+import { metric, printerOf, readingsOf } from './results/numbers.ts';
+import { spreadOf } from './statistics/spread.ts';
+import { EXTENDED_STATS, extendedBody, extendedNumbers } from './results/stats-body.ts';
 
 export const sigmaOption = () =>
   number(z.number().min(0)).default(2).describe('How many standard deviations the bounds lie from the mean.');

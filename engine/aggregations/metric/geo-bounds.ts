@@ -3,8 +3,8 @@ import { anyJson, flag } from '../../protocol/options.ts';
 import { ofPoints } from '../../values/measures.ts';
 import { advanced, fieldOption, openValues } from '../../values/open.ts';
 import { defineAggregation } from '../framework/kind.ts';
-import { metric, readingsOf, together } from './numbers.ts';
-import { Totals } from './totals.ts';
+import { metric, readingsOf, together } from './results/numbers.ts';
+import { Totals } from './statistics/totals.ts';
 
 export const POINTS = ['geo'] as const;
 

@@ -2,8 +2,8 @@ import { ofPoints } from '../../values/measures.ts';
 import { openValues } from '../../values/open.ts';
 import { defineAggregation } from '../framework/kind.ts';
 import { pointOptions, POINTS } from './geo-bounds.ts';
-import { metric, readingsOf, together } from './numbers.ts';
-import { Totals } from './totals.ts';
+import { metric, readingsOf, together } from './results/numbers.ts';
+import { Totals } from './statistics/totals.ts';
 
 const PARTS = ['lat', 'lon', 'count'] as const;
 

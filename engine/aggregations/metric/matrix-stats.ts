@@ -5,7 +5,7 @@ import { anyCase } from '../../query/query.ts';
 import { perDocument } from '../../values/measures.ts';
 import { advanced, fieldOption, NUMERIC, openValues } from '../../values/open.ts';
 import { defineAggregation, type Collector } from '../framework/kind.ts';
-import { Moments } from './moments.ts';
+import { Moments } from './statistics/moments.ts';
 
 const sumOf = (values: Float64Array) => values.reduce((a, b) => a + b);
 

@@ -1,8 +1,8 @@
 import { NUMERIC, openValues, valueOptions } from '../../values/open.ts';
 import { defineAggregation } from '../framework/kind.ts';
-import { printerOf, singleValue } from './numbers.ts';
-import { pooled, quantiles } from './sample.ts';
-import { digestOptions, distributionOf } from './sketches.ts';
+import { printerOf, singleValue } from './results/numbers.ts';
+import { pooled, quantiles } from './distributions/sample.ts';
+import { digestOptions, distributionOf } from './distributions/sketches.ts';
 
 export const medianAbsoluteDeviation = defineAggregation({
   summary: 'The median distance of the values from their median: a spread that outliers do not sway.',

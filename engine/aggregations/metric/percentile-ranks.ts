@@ -3,10 +3,10 @@ import { badRequest } from '../../protocol/errors.ts';
 import { number } from '../../protocol/options.ts';
 import { NUMERIC, openValues, valueOptions } from '../../values/open.ts';
 import { defineAggregation } from '../framework/kind.ts';
-import { metric, printerOf } from './numbers.ts';
+import { metric, printerOf } from './results/numbers.ts';
 import { keyedOption, percentileResult } from './percentiles.ts';
-import { shareUpTo } from './sample.ts';
-import { distributionOf, sketchOptions } from './sketches.ts';
+import { shareUpTo } from './distributions/sample.ts';
+import { distributionOf, sketchOptions } from './distributions/sketches.ts';
 
 export const percentileRanks = defineAggregation({
   summary: 'The share of values at or under each of some limits.',

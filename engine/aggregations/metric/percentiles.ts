@@ -6,9 +6,9 @@ import { flag, number } from '../../protocol/options.ts';
 import { advanced, NUMERIC, openValues, valueOptions } from '../../values/open.ts';
 import type { Result } from '../framework/answer.ts';
 import { defineAggregation, type Collector } from '../framework/kind.ts';
-import { metric, printerOf, writeNumber, type Printer } from './numbers.ts';
-import { pooled, quantiles } from './sample.ts';
-import { distributionOf, sketchOptions } from './sketches.ts';
+import { metric, printerOf, writeNumber, type Printer } from './results/numbers.ts';
+import { pooled, quantiles } from './distributions/sample.ts';
+import { distributionOf, sketchOptions } from './distributions/sketches.ts';
 
 export interface PercentilesCollector extends Collector {
   /** The result for the values of several owners together. */

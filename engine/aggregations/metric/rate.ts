@@ -6,8 +6,8 @@ import { numberPrinter } from '../../mapping/types/numbers.ts';
 import { badRequest } from '../../protocol/errors.ts';
 import { NUMERIC, openValues, valueOptions } from '../../values/open.ts';
 import { defineAggregation, type AggregationContext } from '../framework/kind.ts';
-import { singleValue, together } from './numbers.ts';
-import { Totals } from './totals.ts';
+import { singleValue, together } from './results/numbers.ts';
+import { Totals } from './statistics/totals.ts';
 
 const MILLIS: Partial<Record<CalendarUnit, number>> = {
   second: SECOND,

@@ -1,8 +1,8 @@
 import { NUMERIC, openValues, valueOptions } from '../../values/open.ts';
 import { defineAggregation } from '../framework/kind.ts';
-import { metric, printerOf, readingsByName } from './numbers.ts';
-import { STATS, statsBody } from './stats-body.ts';
-import { Totals } from './totals.ts';
+import { metric, printerOf, readingsByName } from './results/numbers.ts';
+import { STATS, statsBody } from './results/stats-body.ts';
+import { Totals } from './statistics/totals.ts';
 
 export const stats = defineAggregation({
   summary: 'The count, least, greatest, mean and sum of the values.',

@@ -4,7 +4,7 @@ import { checkpoint } from '../../threads/cancel.ts';
 import { openValues, valueOptions } from '../../values/open.ts';
 import { Buckets } from '../framework/buckets.ts';
 import { defineAggregation } from '../framework/kind.ts';
-import { readingsOf, writeNumber } from './numbers.ts';
+import { readingsOf, writeNumber } from './results/numbers.ts';
 
 const STRINGS = ['keyword', 'text'] as const;
 const MEASURES = ['count', 'min_length', 'max_length', 'avg_length', 'entropy'] as const;

@@ -10,9 +10,9 @@ import { ofDocuments, perDocument, type Measures } from '../../values/measures.t
 import { formatOption, NUMERIC, openValues, valueOptions } from '../../values/open.ts';
 import { matching } from '../bucket/filter.ts';
 import { defineAggregation } from '../framework/kind.ts';
-import { singleValue, together } from './numbers.ts';
-import { spreadOf } from './spread.ts';
-import type { Spread } from './stats-body.ts';
+import { singleValue, together } from './results/numbers.ts';
+import { spreadOf } from './statistics/spread.ts';
+import type { Spread } from './results/stats-body.ts';
 import { onlyOne } from './weighted-avg.ts';
 
 const incompleteBeta = lazyLibrary<(x: number, a: number, b: number) => number>(

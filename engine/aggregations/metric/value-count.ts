@@ -1,7 +1,7 @@
 import { ANY_VALUES, openValues, valueOptions } from '../../values/open.ts';
 import { defineAggregation } from '../framework/kind.ts';
-import { singleValue } from './numbers.ts';
-import { Totals } from './totals.ts';
+import { singleValue } from './results/numbers.ts';
+import { Totals } from './statistics/totals.ts';
 
 const COUNTABLE = [...ANY_VALUES, 'geo', 'range'] as const;
 

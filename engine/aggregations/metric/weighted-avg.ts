@@ -7,8 +7,8 @@ import { NumberDecoder } from '../../values/entries.ts';
 import { byPlace, ofDocuments, perDocument } from '../../values/measures.ts';
 import { formatOption, NUMERIC, openValues, valueOptions } from '../../values/open.ts';
 import { defineAggregation } from '../framework/kind.ts';
-import { singleValue, together } from './numbers.ts';
-import { Totals } from './totals.ts';
+import { singleValue, together } from './results/numbers.ts';
+import { Totals } from './statistics/totals.ts';
 
 /** Refuses a document with several values where a kind can use only one. */
 export const onlyOne = (what: string) => (): never => {

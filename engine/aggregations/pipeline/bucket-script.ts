@@ -2,8 +2,8 @@ import { numberPrinter } from '../../mapping/types/numbers.ts';
 import { compileScript, toNumber } from '../../script/compile.ts';
 import { formatOption } from '../../values/open.ts';
 import { defineAggregation } from '../framework/kind.ts';
-import { eachBucket, valueResult } from './series.ts';
-import { scriptedOptions, variablesReader } from './variables.ts';
+import { eachBucket, valueResult } from './inputs/series.ts';
+import { scriptedOptions, variablesReader } from './inputs/variables.ts';
 
 export const bucketScript = defineAggregation({
   summary: 'A number worked out from the others in each bucket.',

@@ -1,6 +1,6 @@
 import { compileScript } from '../../script/compile.ts';
 import { defineAggregation } from '../framework/kind.ts';
-import { scriptedOptions, variablesReader } from './variables.ts';
+import { scriptedOptions, variablesReader } from './inputs/variables.ts';
 
 export const bucketSelector = defineAggregation({
   summary: 'Keeps only the buckets for which a script is true.',

@@ -6,7 +6,7 @@ import { compareValues } from '../../values/interned.ts';
 import type { Term } from '../../values/values.ts';
 import type { Bucket } from '../framework/answer.ts';
 import { defineAggregation } from '../framework/kind.ts';
-import { gapPolicyOption, pathReader } from './buckets-path.ts';
+import { gapPolicyOption, pathReader } from './inputs/buckets-path.ts';
 
 /** A key of several parts compares part by part. */
 function compareKeys(a: Json | undefined, b: Json | undefined): number {

@@ -2,7 +2,7 @@ import type { JsonObject } from '../../protocol/json.ts';
 import { renderAnswers } from '../framework/answer.ts';
 import { defineAggregation } from '../framework/kind.ts';
 import { twoTailed } from '../metric/t-test.ts';
-import { overBuckets, seriesOptions, valuesOf } from './series.ts';
+import { overBuckets, seriesOptions, valuesOf } from './inputs/series.ts';
 
 /** A change needs this many values on each side, and a series two more than twice that. */
 const LEAST_SIDE = 10;

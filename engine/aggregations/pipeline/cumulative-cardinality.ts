@@ -2,8 +2,8 @@ import { numberPrinter } from '../../mapping/types/numbers.ts';
 import { badRequest } from '../../protocol/errors.ts';
 import { defineAggregation } from '../framework/kind.ts';
 import type { CardinalityCollector } from '../metric/cardinality.ts';
-import { pathOption, startOfPath } from './buckets-path.ts';
-import { eachBucket, HISTOGRAMS, seriesOptions, valueResult } from './series.ts';
+import { pathOption, startOfPath } from './inputs/buckets-path.ts';
+import { eachBucket, HISTOGRAMS, seriesOptions, valueResult } from './inputs/series.ts';
 
 export const cumulativeCardinality = defineAggregation({
   summary: 'How many distinct values there have been, up to each bucket.',

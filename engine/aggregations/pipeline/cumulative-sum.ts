@@ -1,7 +1,7 @@
 import { numberPrinter } from '../../mapping/types/numbers.ts';
 import { defineAggregation } from '../framework/kind.ts';
-import { pathReader } from './buckets-path.ts';
-import { eachBucket, HISTOGRAMS, seriesOptions, valueResult } from './series.ts';
+import { pathReader } from './inputs/buckets-path.ts';
+import { eachBucket, HISTOGRAMS, seriesOptions, valueResult } from './inputs/series.ts';
 
 export const cumulativeSum = defineAggregation({
   summary: 'The running total of a number.',

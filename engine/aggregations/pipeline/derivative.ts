@@ -4,9 +4,9 @@ import { DAY, HOUR, MINUTE, SECOND, WEEK } from '../../mapping/dates/calendar.ts
 import { calendarUnit } from '../../mapping/dates/rounding.ts';
 import { numberPrinter } from '../../mapping/types/numbers.ts';
 import { defineAggregation } from '../framework/kind.ts';
-import { writeNumber } from '../metric/numbers.ts';
-import { pathReader } from './buckets-path.ts';
-import { eachBucket, HISTOGRAMS, seriesOptions, valueResult } from './series.ts';
+import { writeNumber } from '../metric/results/numbers.ts';
+import { pathReader } from './inputs/buckets-path.ts';
+import { eachBucket, HISTOGRAMS, seriesOptions, valueResult } from './inputs/series.ts';
 
 const YEAR = 365.2425 * DAY;
 const LENGTHS = {

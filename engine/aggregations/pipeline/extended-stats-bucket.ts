@@ -1,7 +1,7 @@
 import { defineAggregation } from '../framework/kind.ts';
 import { sigmaOption } from '../metric/extended-stats.ts';
-import { EXTENDED_STATS, extendedBody, extendedNumbers } from '../metric/stats-body.ts';
-import { overBuckets, seriesOptions, summarize, sumOf, valuesOf } from './series.ts';
+import { EXTENDED_STATS, extendedBody, extendedNumbers } from '../metric/results/stats-body.ts';
+import { overBuckets, seriesOptions, summarize, sumOf, valuesOf } from './inputs/series.ts';
 
 export const extendedStatsBucket = defineAggregation({
   summary: 'The statistics of one number over the buckets of a sibling, with its variance and bounds.',

@@ -1,5 +1,5 @@
 import { defineAggregation } from '../framework/kind.ts';
-import { overBuckets, seriesOptions, summarize, valueResult, valuesOf } from './series.ts';
+import { overBuckets, seriesOptions, summarize, valueResult, valuesOf } from './inputs/series.ts';
 
 const extremeBucket = (extreme: 'min' | 'max', summary: string) =>
   defineAggregation({

@@ -1,8 +1,15 @@
 import { numberPrinter } from '../../mapping/types/numbers.ts';
 import { compileScript, doubleArray, scriptOption } from '../../script/compile.ts';
 import { defineAggregation } from '../framework/kind.ts';
-import { pathReader } from './buckets-path.ts';
-import { eachBucket, HISTOGRAMS, seriesOptions, valueResult, windowAt, windowOptions } from './series.ts';
+import { pathReader } from './inputs/buckets-path.ts';
+import {
+  eachBucket,
+  HISTOGRAMS,
+  seriesOptions,
+  valueResult,
+  windowAt,
+  windowOptions,
+} from './inputs/series.ts';
 
 export const movingFn = defineAggregation({
   summary: 'A script over a sliding window of a number, such as a moving average.',

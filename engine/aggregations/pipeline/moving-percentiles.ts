@@ -3,8 +3,8 @@ import { badRequest } from '../../protocol/errors.ts';
 import { checkpoint } from '../../threads/cancel.ts';
 import { defineAggregation } from '../framework/kind.ts';
 import type { PercentilesCollector } from '../metric/percentiles.ts';
-import { pathOption, startOfPath } from './buckets-path.ts';
-import { eachBucket, HISTOGRAMS, windowAt, windowOptions } from './series.ts';
+import { pathOption, startOfPath } from './inputs/buckets-path.ts';
+import { eachBucket, HISTOGRAMS, windowAt, windowOptions } from './inputs/series.ts';
 
 export const movingPercentiles = defineAggregation({
   summary: 'The percentiles of all the values in a sliding window of buckets.',

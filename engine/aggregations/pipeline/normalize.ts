@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { numberPrinter } from '../../mapping/types/numbers.ts';
 import { defineAggregation } from '../framework/kind.ts';
-import type { Stats } from '../metric/stats-body.ts';
-import { pathReader } from './buckets-path.ts';
-import { eachBucket, seriesOptions, summarize, sumOf, valueResult } from './series.ts';
+import type { Stats } from '../metric/results/stats-body.ts';
+import { pathReader } from './inputs/buckets-path.ts';
+import { eachBucket, seriesOptions, summarize, sumOf, valueResult } from './inputs/series.ts';
 
 type Method = (stats: Stats, values: readonly number[]) => (value: number) => number;
 

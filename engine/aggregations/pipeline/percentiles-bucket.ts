@@ -1,6 +1,6 @@
 import { defineAggregation } from '../framework/kind.ts';
 import { keyedOption, percentileResult, percentsOption } from '../metric/percentiles.ts';
-import { overBuckets, seriesOptions, valuesOf } from './series.ts';
+import { overBuckets, seriesOptions, valuesOf } from './inputs/series.ts';
 
 export const percentilesBucket = defineAggregation({
   summary:

@@ -1,8 +1,8 @@
 import { numberPrinter } from '../../mapping/types/numbers.ts';
 import { integer } from '../../protocol/options.ts';
 import { defineAggregation } from '../framework/kind.ts';
-import { pathReader } from './buckets-path.ts';
-import { eachBucket, HISTOGRAMS, seriesOptions, valueResult } from './series.ts';
+import { pathReader } from './inputs/buckets-path.ts';
+import { eachBucket, HISTOGRAMS, seriesOptions, valueResult } from './inputs/series.ts';
 
 export const serialDiff = defineAggregation({
   summary: 'The change in a number since some buckets earlier.',

@@ -1,6 +1,6 @@
 import { defineAggregation } from '../framework/kind.ts';
-import { STATS, statsBody } from '../metric/stats-body.ts';
-import { overBuckets, seriesOptions, summarize, valuesOf } from './series.ts';
+import { STATS, statsBody } from '../metric/results/stats-body.ts';
+import { overBuckets, seriesOptions, summarize, valuesOf } from './inputs/series.ts';
 
 export const statsBucket = defineAggregation({
   summary: 'The count, least, greatest, mean and sum of one number over the buckets of a sibling.',

@@ -1,5 +1,5 @@
 import { defineAggregation } from '../framework/kind.ts';
-import { overBuckets, seriesOptions, summarize, valueResult, valuesOf } from './series.ts';
+import { overBuckets, seriesOptions, summarize, valueResult, valuesOf } from './inputs/series.ts';
 
 export const sumBucket = defineAggregation({
   summary: 'The sum of one number over the buckets of a sibling.',

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { TDigest } from '../../../engine/aggregations/metric/t-digest.ts';
+import { TDigest } from '../../../engine/aggregations/metric/distributions/t-digest.ts';
 import { Random } from '../../../engine/api/samples/random.ts';
 import { useEngine } from '../harness.ts';
 
