@@ -1,10 +1,18 @@
 import { grown } from '../threads/budget.ts';
 import type { Cells } from './cells.ts';
-import { assembleColumn, codesFor, ORDINALS, type Codes, type Column, type RowLayout } from './column.ts';
+import {
+  accumulate,
+  assembleColumn,
+  codesFor,
+  ORDINALS,
+  type Codes,
+  type Column,
+  type RowLayout,
+} from './column.ts';
 import type { Dictionary } from './dictionary.ts';
 import { kernel } from './kernel.ts';
 import { encodeNumbers } from './numbers.ts';
-import { borrow, exchanged, giveBack } from './spares.ts';
+import { borrow, exchanged, giveBack, scratch } from './spares.ts';
 import { TERM_BATCH } from './term-keys.ts';
 import { TermTable } from './term-table.ts';
 
@@ -63,7 +71,7 @@ export abstract class ColumnBuilder {
 
   protected layout(rows: number): RowLayout {
     if (!this.#rows && this.length === rows) return { rows, multi: false };
-    const offsets = new Int32Array(rows + 1);
+    const offsets = scratch(Int32Array, rows + 1);
     countValues(this.#listed(this.length).subarray(0, this.length), offsets);
     const multi = accumulate(offsets) > 1;
     return multi || this.length < rows ? { rows, offsets, multi } : { rows, multi };
@@ -85,16 +93,6 @@ export abstract class ColumnBuilder {
 
 const countValues = kernel((rows: Int32Array, offsets: Int32Array) => {
   for (let at = 0; at < rows.length; at++) offsets[rows[at] + 1]++;
-});
-
-/** Turns counts into running totals, and returns the bits of all the counts. */
-const accumulate = kernel((counts: Int32Array) => {
-  let bits = 0;
-  for (let at = 0, total = 0; at < counts.length; at++) {
-    bits |= counts[at];
-    counts[at] = total = (total + counts[at]) | 0;
-  }
-  return bits;
 });
 
 export class NumberBuilder extends ColumnBuilder {
@@ -153,12 +151,14 @@ export const translateCodes = kernel((codes: Codes, table: Int32Array, translate
   for (let at = 0; at < codes.length; at++) translated[at] = table[codes[at]];
 });
 
+const NO_BOUNDS = new Int32Array(0);
+
 export class TermBuilder extends ColumnBuilder {
   readonly terms = new TermTable();
   #ids = new Int32Array(16);
   /** The last values, whose terms still lie in `#source` between these bounds. */
   #queued = 0;
-  #bounds: Int32Array | undefined;
+  #bounds = NO_BOUNDS;
   #source: Uint8Array | undefined;
 
   add(row: number, bytes: Uint8Array, start = 0, end = bytes.length): void {
@@ -171,14 +171,12 @@ export class TermBuilder extends ColumnBuilder {
 
   /** As `add`, and faster for many terms, but the bytes must not change until `settle`. */
   queue(row: number, bytes: Uint8Array, start: number, end: number): void {
-    if (this.#queued === TERM_BATCH || bytes !== this.#source) {
-      this.settle();
-      this.#source = bytes;
-      this.#bounds ??= new Int32Array(2 * TERM_BATCH);
-    }
+    if (this.#queued === TERM_BATCH || bytes !== this.#source) this.#startQueue(bytes);
     this.place(row);
-    this.#bounds![2 * this.#queued] = start;
-    this.#bounds![2 * this.#queued++ + 1] = end;
+    const bounds = this.#bounds;
+    const bound = 2 * this.#queued++;
+    bounds[bound] = start;
+    bounds[bound + 1] = end;
   }
 
   /** Adds the cells from number `from` on. */
@@ -198,7 +196,7 @@ export class TermBuilder extends ColumnBuilder {
   settle(): void {
     if (this.#queued === 0) return;
     this.reserve(this.length);
-    this.terms.internAll(this.#source!, this.#bounds!, this.#queued, this.#ids, this.length - this.#queued);
+    this.terms.internAll(this.#source!, this.#bounds, this.#queued, this.#ids, this.length - this.#queued);
     this.#queued = 0;
   }
 
@@ -228,15 +226,20 @@ export class TermBuilder extends ColumnBuilder {
   finish(rows: number): Required<BuiltColumn> {
     this.settle();
     const ids = this.#ids.subarray(0, this.length);
-    const distinct = borrow(Int32Array, this.terms.size);
+    const distinct = scratch(Int32Array, this.terms.size);
     // Terms of dropped rows stay in the table, but must not reach the dictionary.
     markIds(ids, distinct);
     const used = distinct.subarray(0, listMarked(distinct));
     const { dictionary, ordinals } = this.terms.sorted(used);
     const codes = codesFor(used.length - 1, ids.length);
     translateCodes(ids, ordinals, codes);
-    giveBack(distinct);
     return { column: assembleColumn(this.layout(rows), ORDINALS, codes), dictionary };
+  }
+
+  #startQueue(bytes: Uint8Array): void {
+    this.settle();
+    this.#source = bytes;
+    this.#bounds = grown(this.#bounds, 2 * TERM_BATCH);
   }
 }
 

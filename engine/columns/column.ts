@@ -1,4 +1,5 @@
 import { kernel } from './kernel.ts';
+import { scratch } from './spares.ts';
 
 /** Values are summarised and packed in blocks of this many, and documents are searched in batches of as many. */
 export const BLOCK = 4096;
@@ -60,9 +61,9 @@ export function summarize(column: Column): ColumnSummary {
 
 /** The narrowest array for integer codes up to `high`. */
 export function codesFor(high: number, length: number): Codes {
-  if (high < 2 ** 8) return new Uint8Array(length);
-  if (high < 2 ** 16) return new Uint16Array(length);
-  return high < 2 ** 31 ? new Int32Array(length) : new Float64Array(length);
+  if (high < 2 ** 8) return scratch(Uint8Array, length);
+  if (high < 2 ** 16) return scratch(Uint16Array, length);
+  return high < 2 ** 31 ? scratch(Int32Array, length) : scratch(Float64Array, length);
 }
 
 /** Bounds on the codes from position `first` to position `last`, inclusive. */
@@ -81,15 +82,14 @@ export function codeBounds(
 
 const measureBlock = kernel(
   (codes: Codes, start: number, end: number, block: number, lows: Float64Array, highs: Float64Array) => {
-    let low = codes[start];
+    let low = (lows[block] = highs[block] = codes[start]);
     let high = low;
     for (let at = start; at < end; at++) {
       const code = codes[at];
-      if (code < low) low = code;
-      if (code > high) high = code;
+      if (code >= low && code <= high) continue;
+      lows[block] = low = Math.min(low, code);
+      highs[block] = high = Math.max(high, code);
     }
-    lows[block] = low;
-    highs[block] = high;
   },
 );
 
@@ -102,11 +102,25 @@ export function blockBounds(codes: Codes): Pick<Column, 'lows' | 'highs'> {
   return { lows, highs };
 }
 
+const markEnds = kernel((offsets: Int32Array, rows: Int32Array) => {
+  for (let row = 1; row < offsets.length; row++) if (offsets[row] < rows.length) rows[offsets[row]]++;
+});
+
+/** Turns counts into running totals, and returns the bits of all the counts. */
+export const accumulate = kernel((counts: Int32Array) => {
+  let bits = 0;
+  for (let at = 0, total = 0; at < counts.length; at++) {
+    bits |= counts[at];
+    counts[at] = total = (total + counts[at]) | 0;
+  }
+  return bits;
+});
+
 export function rowsOfValues(offsets: Int32Array): Int32Array {
-  const rows = new Int32Array(offsets[offsets.length - 1]);
+  const rows = scratch(Int32Array, offsets[offsets.length - 1]);
   // Each row marks where its values end, and a running sum then passes from row to row without a branch.
-  for (let row = 1; row < offsets.length && offsets[row] < rows.length; row++) rows[offsets[row]]++;
-  for (let at = 1; at < rows.length; at++) rows[at] += rows[at - 1];
+  markEnds(offsets, rows);
+  accumulate(rows);
   return rows;
 }
 

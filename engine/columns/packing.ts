@@ -1,5 +1,6 @@
 import { BLOCK, blockBounds, codesFor, type Codes } from './column.ts';
 import { kernel } from './kernel.ts';
+import { scratch } from './spares.ts';
 
 /** Integer codes as they are stored: each block's distances from its least code, in as few bits as they need. */
 export interface Packed {
@@ -55,15 +56,14 @@ const packPlane = kernel(
     let used = 0;
     for (let at = 0; at < codes.length; at++) {
       const value = (upper ? (codes[at] - low) / unit : (codes[at] | 0) - (low | 0)) & mask;
-      word |= value << used;
+      // Stored in each round, since code after the loop would throw V8 out of its compiled form in every call.
+      words[next] = word |= value << used;
       used += bits;
       if (used >= 32) {
-        words[next++] = word;
         used -= 32;
-        word = value >>> (bits - used);
+        words[++next] = word = (value >>> (bits - used)) | 0;
       }
     }
-    if (used > 0) words[next] = word;
   },
 );
 
@@ -84,7 +84,7 @@ const blockOf = (codes: Codes, block: number) => codes.subarray(block * BLOCK, (
 export function pack(codes: Codes, bounds = blockBounds(codes)): Packed {
   const { planes, words: length } = planesOf(bounds, codes.length);
   // One spare word, since unpacking always reads two.
-  const words = new Int32Array(length + 1);
+  const words = scratch(Int32Array, length + 1);
   for (const { block, bits, unit, firstWord } of planes) {
     packPlane(blockOf(codes, block), bounds.lows[block], bits, unit, unit > 1, words, firstWord);
   }

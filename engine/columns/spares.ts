@@ -20,13 +20,9 @@ function shelfFor(bytes: number): { shelf: ArrayBuffer[]; size: number } {
   return { shelf: (all[rank] ??= []), size: 2 ** rank };
 }
 
-/**
- * A zeroed array, charged to the current task, in memory that was given back if there is some. The system takes
- * several times longer to supply a fresh page than it takes to clear one.
- */
-export function borrow<Array extends NumberArray>(type: ArrayType<Array>, length: number): Array {
+/** The system takes several times longer to supply a fresh page than it takes to clear a spare one. */
+function take<Array extends NumberArray>(type: ArrayType<Array>, length: number): Array {
   const bytes = length * type.BYTES_PER_ELEMENT;
-  charge(bytes);
   if (bytes < WORTH_KEEPING) return new type(length);
   const { shelf, size } = shelfFor(bytes);
   const spare = shelf.pop();
@@ -36,14 +32,47 @@ export function borrow<Array extends NumberArray>(type: ArrayType<Array>, length
   return new type(buffer, 0, length);
 }
 
+function shelve(array: NumberArray): void {
+  if (array.byteLength < WORTH_KEEPING) return;
+  const buffer = array.buffer as ArrayBuffer;
+  if (lent.delete(buffer)) shelfFor(buffer.byteLength).shelf.push(buffer);
+}
+
+/** A zeroed array, charged to the current task, in memory that was given back if there is some. */
+export function borrow<Array extends NumberArray>(type: ArrayType<Array>, length: number): Array {
+  charge(length * type.BYTES_PER_ELEMENT);
+  return take(type, length);
+}
+
 /** Neither the arrays nor any view of them may be used afterwards. */
 export function giveBack(...arrays: NumberArray[]): void {
   for (const array of arrays) {
     charge(-array.byteLength);
-    if (array.byteLength < WORTH_KEEPING) continue;
-    const buffer = array.buffer as ArrayBuffer;
-    if (lent.delete(buffer)) shelfFor(buffer.byteLength).shelf.push(buffer);
+    shelve(array);
   }
+}
+
+/** What the innermost `scratching` takes back when it ends. */
+let scratched: NumberArray[] | undefined;
+
+/** Until this is disposed, arrays from `scratch` are only lent. */
+export function scratching(): Disposable {
+  const outer = scratched;
+  const own: NumberArray[] = (scratched = []);
+  return {
+    [Symbol.dispose]() {
+      scratched = outer;
+      for (const array of own) shelve(array);
+    },
+  };
+}
+
+/** A zeroed array, which lasts as long as the current `scratching`, or is the caller's to keep if there is none. */
+export function scratch<Array extends NumberArray>(type: ArrayType<Array>, length: number): Array {
+  if (!scratched) return new type(length);
+  const array = take(type, length);
+  scratched.push(array);
+  return array;
 }
 
 /** The array itself if it holds `length` items. Otherwise a longer copy, and the array is given back. */

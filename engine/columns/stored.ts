@@ -9,8 +9,10 @@ import {
   type Encoding,
 } from './column.ts';
 import type { Dictionary } from './dictionary.ts';
+import { kernel } from './kernel.ts';
 import { decodeNumbers, encodeNumbers } from './numbers.ts';
 import { pack, unpack, type Packed } from './packing.ts';
+import { scratch } from './spares.ts';
 
 interface StoredCodes extends Omit<Packed, 'words'> {
   /** Packed integers, or doubles as they are. */
@@ -33,9 +35,13 @@ interface StoredDictionary {
 const WORTH_COMPRESSING = 4096;
 const LEAST_CHUNK = 64;
 
-function lengthsToBytes(starts: Int32Array): Uint8Array {
-  const lengths = new Int32Array(starts.length - 1);
+const measureLengths = kernel((starts: Int32Array, lengths: Int32Array) => {
   for (let at = 0; at < lengths.length; at++) lengths[at] = starts[at + 1] - starts[at];
+});
+
+function lengthsToBytes(starts: Int32Array): Uint8Array {
+  const lengths = scratch(Int32Array, starts.length - 1);
+  measureLengths(starts, lengths);
   return bundleToBytes(pack(lengths));
 }
 

@@ -1,4 +1,4 @@
-import { borrow, giveBack } from './spares.ts';
+import { scratch } from './spares.ts';
 
 /** Below this many terms, insertion beats another counting pass. */
 const FEW = 12;
@@ -9,7 +9,7 @@ const FEW = 12;
  * Three bytes must follow the last term.
  */
 export function sortTerms(ids: Int32Array, bytes: DataView, starts: Int32Array): void {
-  const [keys, spareIds, spareKeys] = [0, 1, 2].map(() => borrow(Int32Array, ids.length));
+  const [keys, spareIds, spareKeys] = [0, 1, 2].map(() => scratch(Int32Array, ids.length));
   // Ranges of ids, each with the depth of its keys. A depth below 0 says, inverted, where to load new ones.
   const pending = [0, ids.length, ~0];
   while (pending.length > 0) {
@@ -27,7 +27,6 @@ export function sortTerms(ids: Int32Array, bytes: DataView, starts: Int32Array):
     if (to - from <= FEW) sortFew(ids, keys, from, to, depth, pending);
     else distribute(ids, keys, spareIds, spareKeys, from, to, depth, pending);
   }
-  giveBack(keys, spareIds, spareKeys);
 }
 
 /** A key is big-endian, with zeros past the term's end. Says whether any term reaches `depth`. */

@@ -1,5 +1,5 @@
 import type { Dictionary } from './dictionary.ts';
-import { borrow, exchanged, giveBack } from './spares.ts';
+import { borrow, exchanged, giveBack, scratch } from './spares.ts';
 import { areEqual, keys, makeKey, makeKeys, mix, SLACK, TERM_BATCH, viewOf } from './term-keys.ts';
 import { sortTerms } from './term-sort.ts';
 
@@ -86,13 +86,12 @@ export class TermTable {
   sorted(ids = this.#allIds()): { dictionary: Dictionary; ordinals: Int32Array } {
     const from = this.#starts;
     sortTerms(ids, this.#view, from);
-    const ordinals = new Int32Array(this.size);
-    const starts = new Int32Array(ids.length + 1);
-    const sources = borrow(Int32Array, ids.length);
+    const ordinals = scratch(Int32Array, this.size);
+    const starts = scratch(Int32Array, ids.length + 1);
+    const sources = scratch(Int32Array, ids.length);
     placeTerms(ids, from, ordinals, starts, sources);
-    const bytes = new Uint8Array(starts[ids.length] + SLACK);
+    const bytes = scratch(Uint8Array, starts[ids.length] + SLACK);
     gatherTerms(this.#view, sources, viewOf(bytes), starts);
-    giveBack(sources);
     return { dictionary: { bytes: bytes.subarray(0, starts[ids.length]), starts }, ordinals };
   }
 

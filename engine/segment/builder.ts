@@ -1,5 +1,6 @@
 import { NumberBuilder, TermBuilder, type BuiltColumn, type ColumnBuilder } from '../columns/builders.ts';
 import { summarize, type ColumnSummary } from '../columns/column.ts';
+import { scratching } from '../columns/spares.ts';
 import { columnToBytes, dictionaryToBytes } from '../columns/stored.ts';
 import { childrenColumn, codesBlob, dictionaryBlob, DIRECTORY, LITERALS, SHAPE } from './names.ts';
 import { jsonToBlob } from './snapshot.ts';
@@ -106,6 +107,7 @@ export class SegmentBuilder {
   /** Each column lasts until the next is asked for, which then reuses its memory. */
   *#finishColumns(): Generator<readonly [string, BuiltColumn]> {
     for (const [name, { builder, nestedPath }] of this.#columns) {
+      using _loan = scratching();
       if (builder.length > 0) yield [name, builder.finish(this.#rowsOf(nestedPath))];
       builder.release();
     }

@@ -27,6 +27,7 @@ export class SourceBuilder {
   readonly #shapeOfRun: number[] = [];
   #run = new Int32Array(64);
   #runBytes = new Uint8Array(this.#run.buffer);
+  #room = this.#run.length;
   #length = 0;
   /** The last run that was taken, and whether the one under way has differed from it so far. */
   readonly #last = { length: -1, shape: 0 };
@@ -43,18 +44,22 @@ export class SourceBuilder {
     return this.#piece(`${JSON.stringify(name)}:`);
   }
 
+  /** One piece in place of a key's and `VALUE`. */
+  keyWithValue(name: string): number {
+    return this.#piece(`${JSON.stringify(name)}:${FIXED_PIECES[VALUE]}`);
+  }
+
   /** The piece for a column's next value, in a spelling. */
   spelled(spelling: string): number {
     return spelling === '' ? VALUE : this.#piece(JSON.stringify(spelling));
   }
 
   push(piece: number): void {
-    if (this.#length === this.#run.length) {
-      this.#run = grown(this.#run, this.#length + 1);
-      this.#runBytes = new Uint8Array(this.#run.buffer);
-    }
-    this.#changes |= this.#run[this.#length] ^ piece;
-    this.#run[this.#length++] = piece;
+    const at = this.#length++;
+    if (at === this.#room) this.#grow();
+    const run = this.#run;
+    this.#changes |= run[at] ^ piece;
+    run[at] = piece;
   }
 
   /** Pushes a value as JSON text. `inColumn` says that the column at this path got a value for it too. */
@@ -88,6 +93,12 @@ export class SourceBuilder {
   /** In place of `assign`, when all the rows have one shape. */
   assignAll(rows: number, shape: number): void {
     this.#shapes.fill(rows, shape);
+  }
+
+  #grow(): void {
+    this.#run = grown(this.#run, this.#length);
+    this.#runBytes = new Uint8Array(this.#run.buffer);
+    this.#room = this.#run.length;
   }
 
   #piece(text: string): number {

@@ -3,13 +3,15 @@ import type { FieldSet } from '../fields/field-set.ts';
 import type { Ending, RecordReader, Skips } from '../file/records.ts';
 import type { Window } from '../file/window.ts';
 import type { CsvLayout } from './layout.ts';
-import { rowWriter, type Batch, type RowWriter } from './row-writer.ts';
+import { rowWriter, type RowWriter } from './row-writer.ts';
 import { sampleRecords } from './sample.ts';
-import { CsvScanner, OVERRUN, type Dialect } from './scanner.ts';
+import { cellSign, CsvScanner, OVERRUN, type Batch, type Dialect } from './scanner.ts';
 
 /** A batch's bounds fit in the processor's nearest caches. */
 const BATCH_CELLS = 4096;
 const LEAST_BATCH_ROWS = 16;
+/** A batch stops looking for plain records once the others outnumber them by this many. */
+const PATIENCE = 4;
 
 /** Splits rows into cells a batch at a time, and keeps out those that are no data. */
 export class CsvReader implements RecordReader {
@@ -21,6 +23,7 @@ export class CsvReader implements RecordReader {
   readonly #scanner: CsvScanner;
   readonly #writer: RowWriter;
   readonly #header: readonly Buffer[] | undefined;
+  readonly #headerSign: number;
   readonly #batch: Batch;
   #lastStart = -1;
   #lastLine = 0;
@@ -44,6 +47,7 @@ export class CsvReader implements RecordReader {
     this.#writer = rowWriter(fields, columns, skips);
     // In a table of one column, a value may well equal the header.
     this.#header = columns.length > 1 ? header?.map((cell) => Buffer.from(cell)) : undefined;
+    this.#headerSign = this.#header ? cellSign(this.#header[0][0], this.#header[0].length) : -1;
     const rows = Math.max(LEAST_BATCH_ROWS, Math.floor(BATCH_CELLS / columns.length));
     this.#batch = { bounds: new Int32Array(2 * columns.length * rows), lines: new Int32Array(rows), rows: 0 };
   }
@@ -55,27 +59,12 @@ export class CsvReader implements RecordReader {
   readBatch(): boolean {
     const window = this.#window;
     const scanner = this.#scanner;
-    const width = this.#width;
-    const { bounds, lines } = this.#batch;
-    const stop = Math.min(this.#end - window.offset, window.final ? window.length : window.length + 1);
-    let rows = 0;
-    let cells = 0;
-    let lastStart = 0;
-    while (rows < lines.length && scanner.at < stop) {
-      const { at, line } = scanner;
-      const first = 2 * width * rows;
-      cells = scanner.record(bounds, first, width);
-      if (cells === OVERRUN) break;
-      if (cells < width) bounds.fill(0, first + 2 * cells, first + 2 * width);
-      if (!this.#admits(first, line)) continue;
-      lines[rows++] = line;
-      lastStart = at;
-    }
-    if (rows > 0) [this.#lastStart, this.#lastLine] = [window.offset + lastStart, lines[rows - 1]];
-    this.#batch.rows = rows;
+    if (scanner.at > window.lastSafeStart) scanner.advance();
+    const last = Math.min(this.#end - window.offset, window.final ? window.length : window.length + 1);
+    const isOverrun = !this.#split(Math.min(last, window.lastSafeStart + 1));
     this.#writer.write(window.bytes, this.#batch);
-    if (cells === OVERRUN) scanner.advance();
-    return cells === OVERRUN || scanner.at < stop;
+    if (isOverrun) scanner.advance();
+    return isOverrun || scanner.at < last;
   }
 
   finish(): Ending {
@@ -86,6 +75,39 @@ export class CsvReader implements RecordReader {
     const [lastRow] =
       this.#lastStart < 0 ? [] : sampleRecords(window, this.#dialect, this.#lastStart, this.#lastLine, 1);
     return { next, lines: this.#scanner.line - 1, lastRow };
+  }
+
+  /** Fills the batch with rows that start before `stop`. Says whether they all ended in the window. */
+  #split(stop: number): boolean {
+    const scanner = this.#scanner;
+    const width = this.#width;
+    const batch = this.#batch;
+    const { bounds, lines } = batch;
+    batch.rows = 0;
+    for (let patience = PATIENCE; batch.rows < lines.length && scanner.at < stop; patience--) {
+      const plain = patience > 0 ? scanner.plainRecords(batch, width, stop, this.#headerSign) : batch.rows;
+      if (plain > batch.rows) {
+        patience += plain - batch.rows;
+        this.#ends(plain, bounds[2 * width * (plain - 1)]);
+        if (plain === lines.length || scanner.at >= stop) break;
+      }
+      const { at, line } = scanner;
+      const first = 2 * width * batch.rows;
+      const cells = scanner.record(bounds, first, width);
+      if (cells === OVERRUN) return false;
+      if (cells < width) bounds.fill(0, first + 2 * cells, first + 2 * width);
+      if (!this.#admits(first, line)) continue;
+      lines[batch.rows] = line;
+      this.#ends(batch.rows + 1, at);
+    }
+    return true;
+  }
+
+  /** Notes that the batch now has so many rows, and where the last starts. */
+  #ends(rows: number, start: number): void {
+    this.#batch.rows = rows;
+    this.#lastStart = this.#window.offset + start;
+    this.#lastLine = this.#batch.lines[rows - 1];
   }
 
   /** Whether the record whose bounds start at `first` is a row. If it is neither that nor blank, it is reported. */

@@ -7,14 +7,7 @@ import { pushPlace } from '../fields/place.ts';
 import { CELL } from '../fields/writer.ts';
 import type { Skips } from '../file/records.ts';
 import type { ColumnName } from './header.ts';
-
-/** Rows that were split into cells. */
-export interface Batch {
-  /** Row by row, the start and the end of each cell. */
-  readonly bounds: Int32Array;
-  readonly lines: Int32Array;
-  rows: number;
-}
+import type { Batch } from './scanner.ts';
 
 export interface RowWriter {
   write(bytes: Buffer, batch: Batch): void;

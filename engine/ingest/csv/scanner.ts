@@ -9,13 +9,25 @@ export interface Dialect {
   readonly backslashes: boolean;
 }
 
+/** Rows that were split into cells. */
+export interface Batch {
+  /** Row by row, the start and the end of each cell. */
+  readonly bounds: Int32Array;
+  readonly lines: Int32Array;
+  rows: number;
+}
+
 /** In place of a count of cells: the record runs past the end of the window. */
 export const OVERRUN = -1;
 
 const QUOTE = 34;
 const SPACE = 32;
 const BACKSLASH = 92;
+const MARK_START = 0xef;
 const ONES = 0x01010101;
+
+/** Tells most cells apart, by their first byte and their length. */
+export const cellSign = (lead: number, length: number) => (length << 8) | lead;
 
 /**
  * The first position from `from` on that holds the byte that fills `sought`, or one up to a carriage return.
@@ -110,7 +122,41 @@ export class CsvScanner {
     return cells;
   }
 
-  /** Moves the window on to the record that ran past its end. */
+  /**
+   * As `record`, in one loop with no calls, for as many records as are plain: they have `width` cells with no quote
+   * and no padding, start before `stop`, and start neither blank nor as `header` does. Returns the batch's new count.
+   */
+  plainRecords({ bounds, lines, rows }: Batch, width: number, stop: number, header: number): number {
+    const { bytes, view, length } = this.#window;
+    const separator = this.#dialect.separator | 0;
+    const separators = Math.imul(separator, ONES);
+    let { at, line } = this;
+    let row = rows;
+    for (let most = this.#dialect.padded ? 0 : lines.length | 0; row < most && at < stop; row++) {
+      const first = 2 * width * row;
+      const last = first + 2 * width;
+      let bound = first;
+      let end = at - 1;
+      let byte = separator;
+      for (; bound < last && byte === separator && bytes[end + 1] !== QUOTE; bound += 2) {
+        bounds[bound] = end + 1;
+        bounds[bound + 1] = end = seek(view, end + 1, separators);
+        byte = bytes[end];
+      }
+      if (byte === CARRIAGE_RETURN && bytes[end + 1] === LINE_FEED) byte = bytes[++end];
+      if (byte !== LINE_FEED || bound < last || end >= length) break;
+      const lead = bytes[at];
+      if (lead <= SPACE || lead === separator || lead === MARK_START) break;
+      if (cellSign(lead, bounds[first + 1] - at) === header) break;
+      lines[row] = line++;
+      at = end + 1;
+    }
+    this.at = at;
+    this.line = line;
+    return row;
+  }
+
+  /** Moves the window on to the next record. */
   advance(): void {
     this.#window.advance(this.at);
     this.at = 0;

@@ -1,6 +1,6 @@
 import { NumberBuilder, TermBuilder } from '../../columns/builders.ts';
 import type { Cells } from '../../columns/cells.ts';
-import { TERM_BATCH, viewOf } from '../../columns/term-keys.ts';
+import { areEqual, TERM_BATCH, viewOf } from '../../columns/term-keys.ts';
 import { VALUE } from '../../segment/source-builder.ts';
 import { grown } from '../../threads/budget.ts';
 import { ALTERED, APART } from '../field-writer.ts';
@@ -69,6 +69,7 @@ function newAddressRing() {
 export class InferredField implements FieldWriter {
   readonly findings: Findings;
   storage = 0;
+  strings: TermBuilder | undefined;
   readonly #pass: Pass;
   readonly #column: string;
   readonly #nestedPath: string;
@@ -78,8 +79,6 @@ export class InferredField implements FieldWriter {
   #terms: TermBuilder | undefined;
   /** Where addresses wait for their builder. */
   #addresses: { words: Int32Array; bytes: Uint8Array } | undefined;
-  /** Set once it is settled that every value is a string. */
-  #strings: TermBuilder | undefined;
   /** While the values are numbers: the kinds that they all fit, their decimal mark, and their unit. */
   #kinds = 0;
   #mark = POINT;
@@ -105,8 +104,8 @@ export class InferredField implements FieldWriter {
   }
 
   add(row: number, bytes: Buffer, start: number, end: number, token: number): number {
-    if (this.#strings !== undefined) {
-      this.#strings.queue(row, bytes, start, end);
+    if (this.strings !== undefined) {
+      this.strings.queue(row, bytes, start, end);
       return token < NUMBER ? VALUE : ALTERED;
     }
     const { numbers, dates } = this.#values;
@@ -130,7 +129,7 @@ export class InferredField implements FieldWriter {
     const { rows, bounds, count } = cells;
     run = grown(run, count);
     for (let cell = 0; cell < count; cell++) {
-      if (this.#strings !== undefined) return this.#strings.addCells(bytes, cells, cell);
+      if (this.strings !== undefined) return this.strings.addCells(bytes, cells, cell);
       const from = cell;
       if (this.#kinds !== 0) cell = this.#readNumbers(bytes, cells, from);
       else if (this.#orders !== 0) cell = this.#readDates(bytes, cells, from);
@@ -155,12 +154,18 @@ export class InferredField implements FieldWriter {
   #readDates(bytes: Buffer, { bounds, count }: Cells, from: number): number {
     const { dates } = this.#values;
     const values = run;
+    const view = viewOf(bytes);
     let cell = from;
-    for (; cell < count; cell++) {
+    for (let last = 0, length = 0; cell < count; cell++) {
       const start = bounds[2 * cell];
       const end = bounds[2 * cell + 1];
-      if (!this.#readUsualDate(bytes, start, end)) break;
-      this.#spellings.pieceOf(dates, bytes, start, end, CELL);
+      // Rows in the order of time often repeat the date before.
+      if (end - start !== length || length < 8 || !areEqual(view, start, view, last, length)) {
+        if (!this.#readUsualDate(bytes, start, end)) break;
+        this.#spellings.pieceOf(dates, bytes, start, end, CELL);
+        last = start;
+        length = end - start;
+      }
       values[cell] = dates.millis;
     }
     return cell;
@@ -209,7 +214,7 @@ export class InferredField implements FieldWriter {
     terms.queue(row, bytes, start, end);
     this.#kinds = this.#orders = 0;
     this.#flags = false;
-    if (this.findings.readings === 0 && this.findings.probed >= PROBES) this.#strings = terms;
+    if (this.findings.readings === 0 && this.findings.probed >= PROBES) this.strings = terms;
     return token < NUMBER ? VALUE : ALTERED;
   }
 

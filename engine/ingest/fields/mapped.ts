@@ -34,6 +34,7 @@ const isPlain = (field: Field): boolean =>
 export class MappedField implements FieldWriter {
   readonly findings: Findings;
   storage = 0;
+  strings: TermBuilder | undefined;
   /** Whether it is a `long` that an earlier import inferred, and so becomes a `double` rather than lose a fraction. */
   widens = false;
   readonly #pass: Pass;
@@ -70,7 +71,7 @@ export class MappedField implements FieldWriter {
 
   add(row: number, bytes: Buffer, start: number, end: number, token: number): number {
     if (this.#holdsStrings && this.#plain) {
-      (this.#terms ?? this.#openTerms()).queue(row, bytes, start, end);
+      (this.strings ??= this.#openTerms()).queue(row, bytes, start, end);
       return token < NUMBER ? VALUE : ALTERED;
     }
     const { numbers } = this.#values;

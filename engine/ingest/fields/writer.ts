@@ -1,3 +1,4 @@
+import type { TermBuilder } from '../../columns/builders.ts';
 import type { Zone } from '../../mapping/dates/zone.ts';
 import type { Json } from '../../protocol/json.ts';
 import type { SegmentBuilder } from '../../segment/builder.ts';
@@ -28,6 +29,8 @@ export interface FieldWriter {
   readonly findings: Findings;
   /** See `AS_STRINGS`. */
   readonly storage: number;
+  /** Once it is settled that every string goes to a column as it is: that column. */
+  readonly strings: TermBuilder | undefined;
   /** Returns the piece of a shape that gives the value back, `ALTERED` or `APART`. */
   add(row: number, bytes: Buffer, start: number, end: number, token: number): number;
 }

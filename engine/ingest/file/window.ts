@@ -42,6 +42,14 @@ export class Window {
     return this.#size > LIMITS.recordBytes.most;
   }
 
+  /**
+   * From where on a reader had better move the window than start a record. It must cope with one that runs past the
+   * end, but V8 compiles its loops anew, and worse, once it has had to.
+   */
+  get lastSafeStart(): number {
+    return this.final ? this.length : this.length - (this.length >> 5);
+  }
+
   load(offset: number, size = this.#usualSize): void {
     checkpoint();
     this.onLeave();

@@ -42,23 +42,30 @@ export class JsonReader implements RecordReader {
 
   readBatch(): boolean {
     const window = this.#window;
-    const scanner = this.#scanner;
-    for (let count = 0; count < BATCH_RECORDS; count++) {
+    if (this.#at > window.lastSafeStart) this.#advance();
+    const stop = window.offset + window.lastSafeStart;
+    for (let count = 0; count < BATCH_RECORDS && window.offset + this.#at <= stop; count++) {
       if (!this.#findRecord()) return false;
-      let end = scanner.scan(window, this.#at);
-      if (end !== FAULT && this.#layout.lines) end = this.#endOnLine(end);
-      if (!window.final && (end === FAULT ? scanner.faultAt : end) + LONGEST_WORD >= window.length)
-        this.#advance();
-      else if (end === FAULT) this.#skipFaulty();
-      else {
-        const { breaks } = scanner;
-        const reason = this.#writer.write();
-        if (reason !== undefined) this.#skips.add(this.#line, reason);
-        this.#at = end;
-        this.#line += breaks;
-      }
+      this.#readRecord();
     }
     return true;
+  }
+
+  #readRecord(): void {
+    const window = this.#window;
+    const scanner = this.#scanner;
+    let end = scanner.scan(window, this.#at);
+    if (end !== FAULT && this.#layout.lines) end = this.#endOnLine(end);
+    if (!window.final && (end === FAULT ? scanner.faultAt : end) + LONGEST_WORD >= window.length)
+      this.#advance();
+    else if (end === FAULT) this.#skipFaulty();
+    else {
+      const { breaks } = scanner;
+      const reason = this.#writer.write();
+      if (reason !== undefined) this.#skips.add(this.#line, reason);
+      this.#at = end;
+      this.#line += breaks;
+    }
   }
 
   finish(): Ending {

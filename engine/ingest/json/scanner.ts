@@ -2,6 +2,7 @@ import { LIMITS } from '../../protocol/limits.ts';
 import { grown } from '../../threads/budget.ts';
 import { FLAG, NUMBER, STRING } from '../fields/writer.ts';
 import { CARRIAGE_RETURN, LINE_FEED } from '../file/window.ts';
+import { notDigits } from '../values/digits.ts';
 import { Member } from './members.ts';
 import { ARRAY, ESCAPED_STRING, KIND_BITS, NULL_TOKEN, OBJECT, SLOTS } from './tape.ts';
 
@@ -191,9 +192,11 @@ export class JsonScanner {
   }
 
   #digits(start: number): number {
-    const { bytes } = this;
+    const view = this.#view;
     let at = start;
-    while (isDigit(bytes[at])) at++;
+    let others = 0;
+    for (; (others = notDigits(view.getInt32(at, true) ^ 0x30303030)) === 0; at += 4);
+    at += (31 - Math.clz32(others & (0 - others))) >> 3;
     return at > start ? at : this.#fault(at);
   }
 

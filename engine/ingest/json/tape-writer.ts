@@ -1,3 +1,4 @@
+import type { TermBuilder } from '../../columns/builders.ts';
 import { badRequest } from '../../protocol/errors.ts';
 import { getOwn, parseJson, type Json, type JsonObject } from '../../protocol/json.ts';
 import {
@@ -6,6 +7,7 @@ import {
   NULL,
   OPEN_ARRAY,
   OPEN_OBJECT,
+  VALUE,
   type SourceBuilder,
 } from '../../segment/source-builder.ts';
 import { ALTERED, APART } from '../field-writer.ts';
@@ -24,11 +26,33 @@ interface Target {
   /** Its path in the file, before any renaming. */
   readonly original: string;
   readonly keyPiece: number;
+  /** Stands for the key and `VALUE` together. */
+  readonly usualPiece: number;
   /** The nested path that holds it, or nothing. */
   readonly nestedPath: string;
   /** What the user's mapping makes of it. Only `_source` holds what is `unmapped`. */
   readonly role: 'inferred' | 'mapped' | 'nested' | 'unmapped';
   writer: FieldWriter | undefined;
+  /** See `FieldWriter.strings`. */
+  strings: TermBuilder | undefined;
+}
+
+/** For a target that has its writer. */
+function addScalar(
+  target: Target,
+  row: number,
+  bytes: Buffer,
+  start: number,
+  end: number,
+  token: number,
+): number {
+  if (token === STRING && target.strings !== undefined) {
+    target.strings.queue(row, bytes, start, end);
+    return VALUE;
+  }
+  const writer = target.writer!;
+  if (token === STRING) target.strings = writer.strings;
+  return writer.add(row, bytes, start, end, token);
 }
 
 /** Writes the values of the documents that a scanner has put on its tape, and pushes their shapes. */
@@ -39,7 +63,7 @@ export class TapeWriter {
   readonly #source: SourceBuilder;
   readonly #scanner: JsonScanner;
   /** By member id. */
-  readonly #targets: (Target | undefined)[] = [];
+  readonly #targets: (Target | undefined)[] = [undefined];
 
   constructor(fields: FieldSet, scanner: JsonScanner) {
     this.#fields = fields;
@@ -61,10 +85,15 @@ export class TapeWriter {
       const target =
         (id < this.#targets.length && this.#targets[id]) ||
         this.#addTarget(this.#scanner.root.all[id], parent);
-      source.push(target.keyPiece);
       const kind = tape[next];
-      if (kind >= ESCAPED_STRING || target.writer === undefined) this.#value(next, target, row);
-      else this.#scalar(target.writer, row, bytes, tape[next + 2], tape[next + 3], kind);
+      if (kind >= ESCAPED_STRING || target.writer === undefined) {
+        source.push(target.keyPiece);
+        this.#value(next, target, row);
+        continue;
+      }
+      const piece = addScalar(target, row, bytes, tape[next + 2], tape[next + 3], kind);
+      source.push(piece === VALUE ? target.usualPiece : target.keyPiece);
+      if (piece !== VALUE) this.#pushScalar(piece, bytes, tape[next + 2], tape[next + 3], kind);
     }
     if (parent === undefined) pushPlace(this.#fields);
     source.push(CLOSE_OBJECT);
@@ -81,11 +110,11 @@ export class TapeWriter {
       if (escapesSurrogate(bytes, start, end)) return this.#withSurrogates(slot, writer, row);
       end = unescape(bytes, start, end);
     }
-    this.#scalar(writer, row, bytes, start, end, kind === ESCAPED_STRING ? STRING : kind);
+    const token = kind === ESCAPED_STRING ? STRING : kind;
+    this.#pushScalar(addScalar(target, row, bytes, start, end, token), bytes, start, end, token);
   }
 
-  #scalar(writer: FieldWriter, row: number, bytes: Buffer, start: number, end: number, token: number): void {
-    const piece = writer.add(row, bytes, start, end, token);
+  #pushScalar(piece: number, bytes: Buffer, start: number, end: number, token: number): void {
     if (piece >= 0) return this.#source.push(piece);
     const text = bytes.toString('utf8', start, end);
     this.#fields.pushLiteral(token === STRING ? JSON.stringify(text) : text, piece);
@@ -178,8 +207,18 @@ export class TapeWriter {
           : mapping.fields.has(path)
             ? 'mapped'
             : 'inferred';
-    const keyPiece = this.#source.key(path.slice(prefix.length));
+    const key = path.slice(prefix.length);
+    const [keyPiece, usualPiece] = [this.#source.key(key), this.#source.keyWithValue(key)];
     while (this.#targets.length < member.id) this.#targets.push(undefined);
-    return (this.#targets[member.id] = { path, original, keyPiece, nestedPath, role, writer: undefined });
+    return (this.#targets[member.id] = {
+      path,
+      original,
+      keyPiece,
+      usualPiece,
+      nestedPath,
+      role,
+      writer: undefined,
+      strings: undefined,
+    });
   }
 }

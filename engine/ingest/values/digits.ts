@@ -2,8 +2,8 @@ import type { Cells } from '../../columns/cells.ts';
 
 export const MINUS = 45;
 
-/** Whether each byte of a word is from 0 to 9. */
-export const areDigits = (word: number) => ((word | (word + 0x76767676)) & 0x80808080) === 0;
+/** Zero if each byte of a word is from 0 to 9. Otherwise its lowest bit lies in the first byte that is not. */
+export const notDigits = (word: number) => (word | (word + 0x76767676)) & 0x80808080;
 
 /** The number whose four digits are the bytes of a word, the lowest first. */
 export function joinDigits(word: number): number {
@@ -32,7 +32,7 @@ export function readSmallIntegers(
     const word = view.getInt32(start + negative, true) ^ 0x30303030;
     const digits = word << (32 - 8 * length);
     const isPadded = ((word & 255) - 1) & (1 - size);
-    if (((length - 1) | (4 - length) | isPadded) < 0 || !areDigits(digits)) break;
+    if (((length - 1) | (4 - length) | isPadded) < 0 || notDigits(digits) !== 0) break;
     values[cell] = ((joinDigits(digits) ^ (0 - negative)) + negative) | 0;
   }
   return cell;

@@ -1,7 +1,7 @@
 import { TermTable } from '../../columns/term-table.ts';
 import { pairOfInteger } from '../../mapping/types/numbers.ts';
 import { nearestDouble, POWERS } from './decimal.ts';
-import { areDigits, joinDigits, MINUS } from './digits.ts';
+import { joinDigits, MINUS, notDigits } from './digits.ts';
 import { DOUBLE, LONG, UNSIGNED } from './readings.ts';
 
 export const POINT = 46;
@@ -144,7 +144,7 @@ export class NumberReader {
     const view = bytes === scratch ? scratchView : this.#viewOf(bytes);
     for (; at + 4 <= end && head < 1e11; at += 4) {
       const digits = view.getInt32(at, true) ^ 0x30303030;
-      if (!areDigits(digits)) break;
+      if (notDigits(digits) !== 0) break;
       head = head * 10_000 + joinDigits(digits);
     }
     for (; at < end && isDigit(bytes[at]); at++) {
