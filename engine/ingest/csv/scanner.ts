@@ -132,7 +132,8 @@ export class CsvScanner {
     const separators = Math.imul(separator, ONES);
     let { at, line } = this;
     let row = rows;
-    for (let most = this.#dialect.padded ? 0 : lines.length | 0; row < most && at < stop; row++) {
+    const most = this.#dialect.padded ? 0 : lines.length | 0;
+    for (; row < most && at < stop; row++) {
       const first = 2 * width * row;
       const last = first + 2 * width;
       let bound = first;
