@@ -38,17 +38,18 @@ export function showNumber(type: string, codec: NumberCodec, value: Pair): numbe
 
 function numberNotation({ type: own }: Field, codec: NumberCodec, options: Options, now: number) {
   const type = options.numeric_type ?? own;
-  const whole = codec.whole && type !== 'double';
+  const whole = options.numeric_type ? type !== 'double' : codec.whole;
   const print = options.format === undefined ? undefined : codec.printer(options);
   // An integer that is missing is shown as the last one of its width.
   const most = WIDE_TYPES.includes(type) ? 2n ** 63n : 2n ** 31n;
+  const greatest = (type === 'unsigned_long' ? 2n * most : most) - 1n;
   const show = (value: SortValue): Json => {
-    if (!Number.isFinite(value[0])) return whole ? (value[0] > 0 ? most - 1n : -most) : showDouble(value);
+    if (!Number.isFinite(value[0])) return whole ? (value[0] > 0 ? greatest : -most) : showDouble(value);
     return print ? print(value[0], value[1]) : showNumber(type, codec, value as Pair);
   };
   const read = (given: Scalar | null): Pair => {
     const text = String(given);
-    if (text === 'Infinity' || (whole && text === String(most - 1n))) return [Infinity, 0];
+    if (text === 'Infinity' || (whole && text === String(greatest))) return [Infinity, 0];
     if (text === '-Infinity' || (whole && text === String(-most))) return [-Infinity, 0];
     if (given === null) throw badRequest('a number cannot be null');
     if (type === 'date_nanos' && /^\d+$/.test(text)) return pairOfNanos(BigInt(text));
@@ -78,6 +79,14 @@ function fieldFor(name: string, { unmapped_type: type }: Options, context: Value
   const widest = fields.find(({ codec }) => codec.storage === 'number' && !codec.whole) ?? fields.at(0);
   return widest ?? mapping?.compile(name, { type });
 }
+
+/** Whether `numeric_type` makes whole numbers of decimals, or milliseconds of nanoseconds. */
+function losesFraction({ type, codec }: Field, { numeric_type: wanted }: Options): boolean {
+  if (type === 'date_nanos') return wanted === 'date';
+  return wanted === 'long' && codec.storage === 'number' && !codec.whole;
+}
+
+const truncated = (_entries: unknown, numbers: Float64Array) => numbers.map(Math.trunc);
 
 export function byField(
   name: string,
@@ -114,11 +123,12 @@ export function byField(
     const column = source.column(segment);
     const scale =
       codec.storage === 'number' ? NUMBERS : ordinalScale(column && source.dictionary(segment), missing);
-    const places = picker(segment, column, { ...picking, missing: scale.placeOf(missing) });
     const own = fieldIn(segment);
+    const convert = own && losesFraction(own, options) ? truncated : undefined;
+    const places = picker(segment, column, { ...picking, missing: scale.placeOf(missing), convert });
     const check = own && segment.failures(own);
     if (check) return { ...scale, places: (docs) => (docs.forEach(check), places(docs)) };
-    if (!column || column.paired || options.nested || mode === 'sum') return { ...scale, places };
+    if (!column || column.paired || convert || options.nested || mode === 'sum') return { ...scale, places };
     const [absent, minor] = scale.placeOf(missing);
     const isKnown = minor === 0 || !column.offsets;
     return { ...scale, places, bounds: isKnown ? (docs) => blockBoundsOf(column, docs, absent) : undefined };

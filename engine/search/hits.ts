@@ -57,10 +57,10 @@ export class SearchHits {
   collect(batch: Batch): void {
     const docs = this.#postFilterOf?.(batch.segment).select(batch.docs) ?? batch.docs;
     this.#total += docs.length;
-    if (docs.length === 0) return;
+    if (docs.length === 0 || this.#list.window === 0) return;
     const hits = rootBatch(batch.segment, docs);
     this.#bestScore = Math.max(this.#bestScore, this.#list.bestScoreIn(hits));
-    if (this.#list.window > 0) this.#ranking.collect(hits);
+    this.#ranking.collect(hits);
   }
 
   /** Whether the best hits seem to lie at the end, as the latest do in a log. Every thread finds the same. */
@@ -88,6 +88,10 @@ export class SearchHits {
   show(totalAsInteger: boolean | undefined, search: (body: JsonObject) => JsonObject): JsonObject {
     const { from, collapse } = this.#request;
     const most = this.#most;
+    if (totalAsInteger && most >= 0 && most < Infinity)
+      throw badRequest('cannot be a number with [rest_total_hits_as_int], which shows no bound', [
+        'track_total_hits',
+      ]);
     const value = Math.min(this.#total, most);
     const total = most < 0 ? undefined : { value, relation: value < this.#total ? 'gte' : 'eq' };
     const ranked: ReturnType<Ranking['sorted']> = this.#rescore(this.#ranking.sorted());
@@ -120,10 +124,13 @@ export class SearchHits {
   }
 }
 
-function valuesAfter({ search_after: after, sort, from }: SearchRequest, { criteria }: HitList) {
+function valuesAfter({ search_after: after, sort, from, collapse }: SearchRequest, { criteria }: HitList) {
   if (!after) return undefined;
   if (from > 0) throw badRequest('cannot be used with [from]');
   if (!sort?.length || after.length !== criteria.length)
     throw badRequest('needs a [sort], and one value for each of its criteria');
+  const sortedBy = sort.flatMap((item) => (typeof item === 'string' ? item : Object.keys(item)));
+  if (collapse && (sortedBy.length > 1 || sortedBy[0] !== collapse.field))
+    throw badRequest('with [collapse] needs a [sort] by its field alone, or a group could come on two pages');
   return after.map((value, place) => criteria[place].read(value));
 }

@@ -125,3 +125,28 @@ describe.each([
     expect((await search(index, { sort: { time: desc }, aggs })).aggregations).toEqual(aggregations);
   });
 });
+
+test('numeric_type drops fractions before it sorts, so paging never repeats a hit', async () => {
+  const properties = { price: { type: 'double' }, at: { type: 'date_nanos' }, id: { type: 'unsigned_long' } };
+  const docs = [
+    { _id: '0', price: 2.9, at: '1970-01-01T00:00:00.0020009Z', id: 2n ** 63n - 1n },
+    { _id: '1', price: 2.1, at: '1970-01-01T00:00:00.0020001Z', id: 2n ** 63n },
+    { _id: '2' },
+  ];
+  await load('cut', { mappings: { properties }, docs });
+  for (const by of [{ price: { numeric_type: 'long' } }, { at: { numeric_type: 'date' } }, 'id']) {
+    const sort = [by, '_doc'];
+    const [first] = (await search('cut', { sort, size: 1 })).hits.hits;
+    const { hits } = (await search('cut', { sort, search_after: first.sort })).hits;
+    expect(numbers([first].concat(hits))).toEqual([0, 1, 2]);
+  }
+});
+
+test('pages that could repeat a group, or show a bound as a total, are refused', async () => {
+  await load('few', { docs: [{ n: 1, status: 200 }] });
+  const paged = { collapse: { field: 'status' }, sort: 'n', search_after: [0] };
+  await expect(search('few', paged)).rejects.toThrow('by its field alone');
+  await expect(must('GET', '/few/_search?rest_total_hits_as_int&track_total_hits=5')).rejects.toThrow(
+    'no bound',
+  );
+});
