@@ -28,7 +28,7 @@ const scrolling =
   async (server, round) => {
     let page = await post(server, { size: 1000, ...request(round) }, '&scroll=1m');
     let count = page.hits.hits.length;
-    for (; count < 5000; count += page.hits.hits.length)
+    for (; count < Math.min(5000, page.hits.total.value); count += page.hits.hits.length)
       page = await call(server.origin, 'POST', '/_search/scroll', {
         scroll: '1m',
         scroll_id: page._scroll_id,
