@@ -1,8 +1,8 @@
 import { mappingThatKeeps, type ImportReport, type WidenedColumn } from '../protocol/imports.ts';
-import { count, printable } from './terminal.ts';
+import { count, grouped, printable } from './terminal.ts';
 
 export function summarize({ read, loaded, skipped }: ImportReport, index: string): string {
-  const accounts = `${read.toLocaleString('en')} read, ${skipped.toLocaleString('en')} skipped`;
+  const accounts = `${grouped(read)} read, ${grouped(skipped)} skipped`;
   return `Imported ${count(loaded, 'row')} into ${index} (${accounts}).`;
 }
 

@@ -5,8 +5,11 @@ export function printable(text: string): string {
   return text.replaceAll(CONTROL, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`);
 }
 
+/** With commas between its thousands. The first `toLocaleString` of a process takes over 10 ms. */
+export const grouped = (whole: number) => String(whole).replaceAll(/\B(?=(\d{3})+$)/g, ',');
+
 export function count(amount: number, noun: string): string {
-  return `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`;
+  return `${grouped(amount)} ${noun}${amount === 1 ? '' : 's'}`;
 }
 
 export interface ProgressBar {

@@ -51,12 +51,20 @@ export interface ChunkResult extends Ending {
 const LEAST_SAMPLE = 8192;
 const ROOM_TO_SPARE = 1.1;
 
+/**
+ * V8 learns nothing from a function's first calls. What only a pass's first values reach would so be missing from
+ * the compiled loops, and the second chunk would have them all compiled again. So a thread starts its first long
+ * chunk twice.
+ */
+let rehearsed = false;
+const WORTH_REHEARSING = 4 * 2 ** 20;
+
 function firstRecord(window: Window, { layout, start, end, exact }: TextRequest): number {
   if (exact) return start;
   return layout.format === 'csv' ? window.lineStartFrom(start) : guessJsonStart(window, layout, start, end);
 }
 
-/** Undefined when a value overturns the type of those before it. */
+/** Undefined when a value overturns the type of those before it, or after a rehearsal. */
 function pass(
   window: Window,
   { layout, end }: TextRequest,
@@ -73,6 +81,10 @@ function pass(
   // The first batch settles most types, so a pass that it spoils ends there. After it, a pass finds all it can.
   let more = reader.readBatch();
   if (fields.stale) return undefined;
+  if (!rehearsed && end - start > WORTH_REHEARSING) {
+    rehearsed = true;
+    return undefined;
+  }
   if (more)
     fields.segment.reserve(
       (ROOM_TO_SPARE * (Math.min(end, window.text.bytes) - start)) /

@@ -158,12 +158,16 @@ export class TapeWriter {
   }
 
   #array(slot: number, target: Target, row: number): void {
-    const { tape } = this.#scanner;
+    const { tape, bytes } = this.#scanner;
     let objects = 0;
     this.#source.push(OPEN_ARRAY);
     for (let next = slot + SLOTS, end = slotAfter(tape, slot); next < end; next = slotAfter(tape, next)) {
-      if (kindAt(tape, next) === OBJECT) objects++;
-      this.#value(next, target, row);
+      const kind = kindAt(tape, next);
+      if (kind === OBJECT) objects++;
+      if (kind === STRING && target.strings !== undefined)
+        this.#source.push(addScalar(target, row, bytes, tape[next + 2], tape[next + 3], kind));
+      else if (kind === OBJECT) this.#other(next, target, row);
+      else this.#value(next, target, row);
     }
     this.#source.push(CLOSE_ARRAY);
     if (objects > 1 && target.role === 'inferred') this.objectLists.add(target.path);
