@@ -40,8 +40,8 @@ const READINGS_OF_TOKEN = [ANY_READING, WITH_POINT | DATES | BOOLEAN | ADDRESS, 
 const UNQUOTED = NUMBERS | BOOLEAN;
 
 /** Prose has at least this many words and bytes. Names, places and titles mostly have fewer. */
-const PROSE_WORDS = 4;
-const PROSE_BYTES = 16;
+const PROSE_WORDS = 5;
+const PROSE_BYTES = 28;
 
 const FALSE_LENGTH = 'false'.length;
 

@@ -64,8 +64,12 @@ function formatFor({ patterns, readings }: Findings, preferred: number): string 
   return lenient.size === 0 ? undefined : lenient.values().reduce(extend, DEFAULT_DATE_FORMAT);
 }
 
-function inferredDefinition(findings: Findings, preferred: number): JsonObject {
-  if (!isTyped(findings)) return { type: findings.prose * 3 > findings.probed ? 'text' : 'keyword' };
+/** A log's message is text however short it is. */
+const MESSAGE = /(^|[^a-z])(message|msg)$/i;
+
+function inferredDefinition(name: string, findings: Findings, preferred: number): JsonObject {
+  if (!isTyped(findings))
+    return { type: findings.prose * 2 > findings.probed || MESSAGE.test(name) ? 'text' : 'keyword' };
   const type = typeOfValues(findings.readings, preferred);
   if (type !== 'date') return { type };
   const format = formatFor(findings, preferred);
@@ -87,7 +91,7 @@ export function finalOutline(ledger: Ledger, given: Outline): Outline {
     const known = settled.get(name);
     if (known) fields.set(name, findings.fractional ? { ...known, type: 'double' } : known);
     else if (findings.filled || !unnamed.has(name)) {
-      fields.set(name, inferredDefinition(findings, preferred));
+      fields.set(name, inferredDefinition(name, findings, preferred));
       inferred.push(name);
     }
   }

@@ -43,6 +43,9 @@ async function pushThroughFaults(upstream, index: string) {
 describe('to another engine', () => {
   test('every document arrives exactly once through 429s, 413s, stalls and dropped connections', async () => {
     await using other = openLocal();
+    // Its threads start on first use, which may take longer than the connection's short timeout.
+    await other.call('PUT', '/warm');
+    await other.call('GET', '/');
     const { report, sources } = await pushThroughFaults((request) => other.engine.fetch(request), 'copy');
     expect(report).toMatchObject({ copied: ROWS, refused: 0, notes: [] });
     expect(sources).toEqual(await local.sources('visits'));

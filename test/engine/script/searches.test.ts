@@ -150,7 +150,7 @@ test('a runtime field that reads itself is refused', async () => {
 });
 
 test('scripted_metric has one state for each shard, and sees its documents in order on any threads', async () => {
-  const many = Array.from({ length: 60_000 }, (_, n) => ({ n, odd: n % 2 === 1 }));
+  const many = Array.from({ length: 60_000 }, (_, n) => ({ _id: String(n), n, odd: n % 2 === 1 }));
   const runtime = { twice: { type: 'long', script: "emit(doc['n'].value * 2)" } };
   await load(
     'many',
