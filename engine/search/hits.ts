@@ -106,7 +106,8 @@ export class SearchHits {
   #addGroup(hit: JsonObject, group: Term | null, search: (body: JsonObject) => JsonObject): void {
     const { collapse, query, post_filter, runtime_mappings, indices_boost } = this.#request;
     const { field, inner_hits: requests } = collapse!;
-    if (group !== null) setOwn((hit.fields ??= {}) as JsonObject, field, [group]);
+    // The request may have asked for the field too, in a format of its own.
+    if (group !== null) hit.fields = { [field]: [group], ...(hit.fields as JsonObject | undefined) };
     const inGroup =
       group === null ? { must_not: { exists: { field } } } : { filter: { terms: { [field]: [group] } } };
     for (const { name = field, ...options } of requests) {

@@ -61,3 +61,9 @@ test('each group of a collapse lists its own hits', async () => {
     [['east'], ['a', 'b']],
   ]);
 });
+
+test('a collapsed field keeps the format that was asked for', async () => {
+  await load('orders', { mappings, docs });
+  const request = { collapse: { field: 'n' }, docvalue_fields: [{ field: 'n', format: '0.0' }] };
+  expect((await search('orders', request)).hits.hits[0].fields).toEqual({ n: ['1.0'] });
+});

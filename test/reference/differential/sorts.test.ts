@@ -27,7 +27,7 @@ function firstDifference(ours, theirs, path = ''): string | undefined {
 withOpenSearch('random lists of hits', () => {
   const engine = useEngine();
 
-  test.for(SEEDS)('are sorted, paged and fetched alike (seed %i)', { timeout: 120_000 }, async (seed) => {
+  test.for(SEEDS)('are sorted, collapsed and fetched alike (seed %i)', { timeout: 120_000 }, async (seed) => {
     await using round = await startRound(engine, seed);
     const found = [];
     for (let asked = 0; asked < 120; asked++) {
