@@ -3,7 +3,8 @@ import { moment, place, several, some, word } from './documents.ts';
 
 const ORDERS = ['asc', 'desc'];
 const ENDS = ['_first', '_last'];
-const MODES = ['min', 'max', 'sum', 'avg', 'median'];
+/** OpenSearch can miss hits when it sorts by a `sum`, and has no `median` of nested values. */
+const MODES = ['min', 'max', 'avg'];
 
 function criterion(random: Random) {
   const by = (field: string, options = {}, always = {}) => ({
@@ -14,12 +15,12 @@ function criterion(random: Random) {
     () => by(random.pick(['label', 'label.folded', 'title.raw']), { missing: [...ENDS, 'fox', 'c'] }),
     () => by('tags', { missing: [...ENDS, 'green'], mode: ['min', 'max'] }),
     () => by('count', { missing: [...ENDS, 4], numeric_type: ['long', 'double'] }),
-    () => by('sizes', { missing: [...ENDS, 7], mode: MODES }),
+    () => by('sizes', { missing: [...ENDS, 7], mode: [...MODES, 'median'] }),
     () => by(random.pick(['price', 'ratio']), { missing: [...ENDS, 1.5] }),
     () => by('at', { missing: [...ENDS, Date.parse(moment(random))], numeric_type: ['date', 'date_nanos'] }),
     () => by(random.pick(['open', 'address']), { missing: ENDS }),
     () => by('absent', { missing: ENDS }, { unmapped_type: random.pick(['long', 'keyword', 'double']) }),
-    () => by('lines.units', { missing: ENDS, mode: MODES.slice(0, 4) }, { nested: lines }),
+    () => by('lines.units', { missing: ENDS, mode: MODES }, { nested: lines }),
     () => by('lines.parts.tag', {}, { nested: { ...lines, nested: { path: 'lines.parts' } } }),
     () => by('_geo_distance', { unit: ['km', 'mi'], mode: ['min', 'max', 'avg'] }, { place: place(random) }),
   ])();
@@ -61,7 +62,9 @@ function fetching(random: Random) {
 
 /** A search that sorts, and may collapse, list inner hits and choose what is fetched. */
 export function sortedSearch(random: Random) {
-  const inner = { name: 'group', size: 2, sort: sort(random), _source: false };
+  // Some sorts of a group's hits make OpenSearch hang, so these are plain.
+  const byField = { [random.pick(['at', 'tags', 'ratio'])]: random.pick(ORDERS) };
+  const inner = { name: 'group', size: 2, sort: [byField, '_id'], _source: false };
   const innerLines = {
     sort: { 'lines.units': random.pick(ORDERS) },
     ...some(random, { from: [1], size: [1] }),
