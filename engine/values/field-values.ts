@@ -1,4 +1,3 @@
-import { toNanos } from '../mapping/dates/layout.ts';
 import type { Codec, Field, Pair } from '../mapping/field.ts';
 import type { FieldFamily } from '../protocol/fields.ts';
 import type { Segment } from '../segment/segment.ts';
@@ -57,11 +56,10 @@ export class FieldValues implements Values {
   keys(): Keys<Term> {
     const codec = this.#codec;
     if (codec.storage === 'term') return this.#ordinalKeys(this.source, (term) => codec.print(term));
-    const toTerm = (pair: Pair) =>
-      this.field?.type === 'date_nanos'
-        ? toNanos({ millis: pair[0], nanos: pair[1] })
-        : (codec.key?.(pair) ?? pair[0]);
-    const { grid, paired, values } = this.extent;
+    const toTerm = (pair: Pair) => codec.key?.(pair) ?? pair[0];
+    const { grid, values } = this.extent;
+    // Aggregations take a `date_nanos` by the millisecond, as in Elasticsearch.
+    const paired = this.extent.paired && this.family !== 'date';
     if (grid && !paired && grid.points <= Math.max(ALWAYS_NARROW, MOST_SPARSE * values))
       return this.#gridKeys(grid, toTerm);
     return this.#ordinalKeys(numbersAsTerms(this.source, paired), (term) => toTerm(pairOfTerm(term)));

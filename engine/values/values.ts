@@ -23,7 +23,7 @@ export interface ValuesContext {
   readonly scores: (batch: Batch) => Float32Array;
 }
 
-/** A whole value: a string, or a number with all its digits. A `date_nanos` is its epoch nanoseconds. */
+/** A whole value: a string, or a number with all its digits. A date is its epoch milliseconds. */
 export type Term = string | number | bigint;
 
 /** A field, a script or `missing`, as one collector reads it. */

@@ -57,3 +57,15 @@ test('geo_distance keeps its rings in the order given', async () => {
   const geo_distance = { field: 'place', origin: [0, 0], unit: 'km', ranges: [{ from: 100 }, { to: 100 }] };
   expect((await bucketsOf({ geo_distance })).map(({ doc_count }) => doc_count)).toEqual([2, 1]);
 });
+
+test('terms take a date_nanos by the millisecond', async () => {
+  const docs = ['001000001', '001000002', '002000000'].map((nanos) => ({
+    at: `1970-01-01T00:00:00.${nanos}Z`,
+  }));
+  await engine.load('ticks', { mappings: { properties: { at: { type: 'date_nanos' } } }, docs });
+  const { aggregations } = await engine.search('ticks', { aggs: { a: { terms: { field: 'at' } } } });
+  expect(aggregations.a.buckets).toEqual([
+    { key: 1, key_as_string: '1970-01-01T00:00:00.001Z', doc_count: 2 },
+    { key: 2, key_as_string: '1970-01-01T00:00:00.002Z', doc_count: 1 },
+  ]);
+});

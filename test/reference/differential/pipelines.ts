@@ -25,7 +25,12 @@ export function pipelinesUnder(random: Random, node, paths: string[]) {
     { bucket_sort: { size: 2, ...some(random, { from: [1] }) } },
   ];
   const alongSteps = [
-    { derivative: reading(random, paths) },
+    {
+      derivative: {
+        ...reading(random, paths),
+        ...some(random, node.date_histogram && !node.date_histogram.order ? { unit: ['day', '2h'] } : {}),
+      },
+    },
     { cumulative_sum: { buckets_path: random.pick(paths) } },
     { serial_diff: { ...reading(random, paths), lag: random.between(1, 3) } },
     {

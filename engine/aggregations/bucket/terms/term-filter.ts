@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { termAt, termCount, type Dictionary } from '../../../columns/dictionary.ts';
-import { toNanos } from '../../../mapping/dates/layout.ts';
 import { partitionHash } from '../../../mapping/murmur3.ts';
 import { integerOfPair } from '../../../mapping/types/numbers.ts';
 import { at, badRequest } from '../../../protocol/errors.ts';
@@ -53,8 +52,8 @@ export function termOf(given: Scalar, values: Values, options: ValueOptions, now
     return codec?.storage === 'term' ? codec.print(Buffer.from(codec.bound(given))) : String(given);
   }
   const pair = numbers.bound(given, { ...notationOf(options), now });
-  if (field?.type === 'date_nanos') return toNanos({ millis: pair[0], nanos: pair[1] });
-  return numbers.whole && Number.isInteger(pair[0]) ? integerOfPair(pair) : pair[0];
+  const isInteger = numbers.whole && values.family !== 'date' && Number.isInteger(pair[0]);
+  return isInteger ? integerOfPair(pair) : pair[0];
 }
 
 /** Elasticsearch's hash of a number: an integer, or a double's bits in their sortable form, mixed. */

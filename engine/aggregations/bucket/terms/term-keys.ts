@@ -1,4 +1,3 @@
-import { fromNanos } from '../../../mapping/dates/layout.ts';
 import { pairOfInteger } from '../../../mapping/types/numbers.ts';
 import { badRequest } from '../../../protocol/errors.ts';
 import type { JsonObject } from '../../../protocol/json.ts';
@@ -14,12 +13,6 @@ import type { AggregationContext } from '../../framework/kind.ts';
 export function termWriter(values: Values, options: ValueOptions): (term: Term) => JsonObject {
   const print = values.numbers?.printer(notationOf(options));
   if (!print) return (key) => ({ key });
-  if (values.field?.type === 'date_nanos') {
-    return (term) => {
-      const { millis, nanos } = fromNanos(BigInt(term));
-      return { key: millis, key_as_string: print(millis, nanos) };
-    };
-  }
   return (key) => ({
     key,
     key_as_string: typeof key === 'bigint' ? print(...pairOfInteger(key)) : print(Number(key)),
