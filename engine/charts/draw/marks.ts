@@ -73,7 +73,7 @@ function filled(paths: readonly string[], fill: string, opacity: number): Shape[
   return paths.length > 0 ? [{ element }] : [];
 }
 
-/** Bars too thin to draw one by one, as one shape. Each column of pixels reaches as far as any bar in it. */
+/** Bars too thin to draw one by one, as one shape. Each column of pixels reaches the end of its longest bar. */
 export function skylineShapes(
   stage: Stage,
   { color, axis }: Ink,

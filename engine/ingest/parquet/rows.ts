@@ -85,7 +85,7 @@ function jsonOf(value: unknown, { scale }: SchemaElement): string {
   return typeof value === 'bigint' ? String(value) : stringifyJson(value ?? null);
 }
 
-/** The rows from `rowStart` up to `rowEnd` as NDJSON, so that they are typed and stored as any other. */
+/** The rows from `rowStart` up to `rowEnd` as NDJSON, so that they are typed and stored like other rows. */
 export async function parquetAsJson(text: Text, rowStart: number, rowEnd: number): Promise<Text> {
   let rows: unknown[][] = [];
   const columns = await explained(text, async () => {
