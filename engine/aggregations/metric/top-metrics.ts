@@ -28,7 +28,8 @@ export const topMetrics = defineAggregation({
     }),
   collector({ metrics, sort, size }, context): Collector<TopDocsState> {
     const criteria = compileSort(sort, context.node.path, context);
-    if (criteria.length > 1 || sort.length === 0) throw badRequest('[sort] must name exactly one criterion');
+    if (criteria.length !== 1 || sort.length === 0)
+      throw badRequest('[sort] must name exactly one criterion');
     for (const { field } of metrics) mappedFields(field, context, ANY_VALUES);
     const [criterion] = criteria;
     const top = new TopDocs(criteria, size, context.segments);

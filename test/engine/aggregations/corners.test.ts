@@ -69,3 +69,11 @@ test('terms take a date_nanos by the millisecond', async () => {
     { key: 2, key_as_string: '1970-01-01T00:00:00.002Z', doc_count: 1 },
   ]);
 });
+
+test('an empty sort is refused by top_metrics, and is no sort to hits', async () => {
+  const statusOf = async (body) => (await engine.send('POST', '/stops/_search', body)).status;
+  expect(await statusOf({ aggs: { a: { top_metrics: { metrics: { field: 'wait' }, sort: {} } } } })).toBe(
+    400,
+  );
+  expect(await statusOf({ sort: {}, aggs: { a: { top_hits: { sort: {} } } } })).toBe(200);
+});

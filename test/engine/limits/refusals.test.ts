@@ -118,6 +118,9 @@ test.for([
 
 test('the page of limits lists exactly those in the code', () => {
   const page = readFileSync(new URL('../../../docs/limits.md', import.meta.url), 'utf8');
-  const listed = Array.from(page.replaceAll('\\', '').matchAll(/^\| (\d[^|]*?) +\|/gm), ([, words]) => words);
+  const listed = Array.from(
+    page.replaceAll('\\', '').matchAll(/^\| ([\d,]+ [a-z][^|]*?) +\|/gm),
+    ([, words]) => words,
+  );
   expect(listed.toSorted()).toEqual(Object.values(LIMITS).map(wordsOf).toSorted());
 });
