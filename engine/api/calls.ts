@@ -4,12 +4,12 @@ import type { Context } from 'hono';
 import { badRequest } from '../protocol/errors.ts';
 import { getOwn } from '../protocol/json.ts';
 import { checkLimit, LIMITS } from '../protocol/limits.ts';
-import type { RawCall, Reply } from './endpoint.ts';
+import type { RawCall } from './endpoint.ts';
 
 const DECOMPRESSORS = { gzip: gunzip, 'x-gzip': gunzip, deflate: inflate };
 
 /** A body of unknown length is refused as soon as it passes the limit. */
-async function readBody(request: Request): Promise<Uint8Array> {
+async function readBytes(request: Request): Promise<Uint8Array> {
   const declared = request.headers.get('content-length');
   checkLimit('requestBytes', Number(declared));
   if (declared !== null || !request.body) return new Uint8Array(await request.arrayBuffer());
@@ -22,7 +22,7 @@ async function readBody(request: Request): Promise<Uint8Array> {
   return chunks.length === 1 ? chunks[0] : Buffer.concat(chunks);
 }
 
-async function decompress(body: Uint8Array, encoding = 'identity'): Promise<Uint8Array> {
+async function decompress(body: Uint8Array, encoding: string): Promise<Uint8Array> {
   if (encoding === 'identity' || body.length === 0) return body;
   const decompressor = getOwn(DECOMPRESSORS, encoding.toLowerCase());
   if (!decompressor) throw badRequest(`the content encoding [${encoding}] is not supported; use [gzip]`);
@@ -37,21 +37,15 @@ async function decompress(body: Uint8Array, encoding = 'identity'): Promise<Uint
   }
 }
 
+export async function readBody(request: Request): Promise<Uint8Array> {
+  if (request.method === 'GET') return new Uint8Array(0);
+  return decompress(await readBytes(request), request.headers.get('content-encoding') ?? 'identity');
+}
+
 /** A client that cannot send a body with GET may put it in the parameter `source`. */
 export async function rawCall({ req }: Context): Promise<RawCall> {
   const { source, source_content_type: _type, ...params } = req.query();
-  const sent = req.method === 'GET' ? new Uint8Array(0) : await readBody(req.raw);
-  const body =
-    source === undefined
-      ? await decompress(sent, req.header('content-encoding'))
-      : new TextEncoder().encode(source);
+  const body = source === undefined ? await readBody(req.raw) : new TextEncoder().encode(source);
   checkLimit('requestBytes', body.length);
   return { method: req.method, parts: req.param(), params, body };
 }
-
-export function respond({ status, body, contentType }: Reply): Response {
-  return new Response(body, { status, headers: { 'content-type': contentType, ...EVERY_ANSWER } });
-}
-
-/** The official clients refuse a server that does not name this product. */
-export const EVERY_ANSWER = { 'x-elastic-product': 'Elasticsearch', 'x-content-type-options': 'nosniff' };

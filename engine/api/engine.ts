@@ -1,20 +1,20 @@
 import { Hono } from 'hono';
-import { badRequest, EngineError } from '../protocol/errors.ts';
 import type { FileHandle } from '../protocol/imports.ts';
 import { modernizeUrl } from '../protocol/legacy/url.ts';
-import { EVERY_ANSWER } from './calls.ts';
 import { withClusters } from './clusters/gate.ts';
 import type { EngineOptions } from './engine-options.ts';
 import { fileRoutes } from './files.ts';
 import { Host } from './host.ts';
 import { importRoutes } from './imports/routes.ts';
 import { pageRoutes } from './page.ts';
+import { failure } from './responses.ts';
 import { appRoutes } from './routes/app.ts';
 import { byQueryRoutes } from './routes/by-query.ts';
 import { documentRoutes } from './routes/documents.ts';
 import { indexRoutes } from './routes/indices.ts';
 import { searchRoutes } from './routes/search.ts';
 import { scriptRoutes } from './routes/scripts.ts';
+import { unrouted } from './routes/unrouted.ts';
 import { sampleRoutes } from './samples/routes.ts';
 
 export type { EngineOptions };
@@ -47,13 +47,7 @@ export function openEngine(options: EngineOptions): Engine {
     .route('/', documentRoutes(host))
     .route('/', byQueryRoutes(host))
     .route('/', indexRoutes(host));
-  app.notFound(({ req }) => {
-    throw badRequest(`no handler found for uri [${req.path}] and method [${req.method}]`);
-  });
-  app.onError((error) => {
-    const body = EngineError.from(error).toBody();
-    return Response.json(body, { status: body.status, headers: EVERY_ANSWER });
-  });
+  app.notFound(({ req }) => unrouted(app, req)).onError(failure);
   async function local(request: Request): Promise<Response> {
     host.wake();
     return app.fetch(modernized(request));

@@ -2,14 +2,14 @@ import { availableParallelism, totalmem } from 'node:os';
 import { extname, resolve } from 'node:path';
 import type { Context } from 'hono';
 import type { ListedIndex } from '../indices/catalogue.ts';
-
 import { createArenaMemory, type ArenaMemory } from '../threads/arena.ts';
 import { Pool, type Runner } from '../threads/pool.ts';
-import { rawCall, respond } from './calls.ts';
+import { rawCall } from './calls.ts';
 import { Committer, withFreshSnapshot } from './committer.ts';
 import type { RawCall, Reply } from './endpoint.ts';
 import type { EngineOptions } from './engine-options.ts';
 import { Files } from './files.ts';
+import { respond } from './responses.ts';
 import type { ReaderTasks, WriterTasks } from './tasks.ts';
 import { Upkeep } from './upkeep.ts';
 
@@ -83,6 +83,7 @@ export class Host {
     const abort = () => canceller.abort();
     this.#cancellers.set(canceller, request.headers.get('x-opaque-id') ?? undefined);
     request.signal.addEventListener('abort', abort);
+    if (request.signal.aborted) abort();
     try {
       return await work(canceller.signal);
     } finally {

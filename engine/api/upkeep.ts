@@ -1,7 +1,6 @@
 import type { ListedIndex } from '../indices/catalogue.ts';
 import type { Garbage } from '../indices/garbage.ts';
 import type { MergeOccasion } from '../indices/merges.ts';
-
 import type { Pool } from '../threads/pool.ts';
 import { LONGEST_TIMER, Pins } from './pins.ts';
 import { withStaging } from './staging.ts';

@@ -8,7 +8,8 @@ import { compileQuery } from '../query/compile.ts';
 import { IndexReader } from '../segment/reader.ts';
 import { catalogue, type ListedIndex } from './catalogue.ts';
 import { unlistIndex } from './lifecycle.ts';
-import { aliasOptions, checkName, type Alias, type AliasOptions } from './names.ts';
+import { aliasOptions, type Alias, type AliasOptions } from './names.ts';
+import { checkName } from './valid-names.ts';
 
 const definition = aliasOptions.extend({ routing: scalar().transform(String).optional() });
 const names = () => oneOrMany(z.string()).default([]);

@@ -10,7 +10,7 @@ import { WriteLock } from '../storage/lock.ts';
 import { catalogue, type ListedIndex } from './catalogue.ts';
 import { removeIndexFiles } from './leftovers.ts';
 import { writeManifest } from './manifest.ts';
-import { checkName } from './names.ts';
+import { checkName } from './valid-names.ts';
 import { lockPath } from './writable.ts';
 
 export interface Publication {

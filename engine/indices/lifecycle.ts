@@ -2,7 +2,6 @@ import { EMPTY_OUTLINE } from '../mapping/outline.ts';
 import { EngineError } from '../protocol/errors.ts';
 import { compileDefinition, indexFiles } from '../segment/index-files.ts';
 import type { IndexDefinition } from '../segment/snapshot.ts';
-
 import { IndexBuild, refuseExisting } from './builds.ts';
 import { catalogue, type ListedIndex } from './catalogue.ts';
 import { readManifest, withSegments } from './manifest.ts';

@@ -1,4 +1,3 @@
-import type { ErrorBody } from './errors.ts';
 import type { Json, JsonObject } from './json.ts';
 
 /** An index on a cluster is addressed as `connection:index`. No local index has a colon in its name. */
@@ -37,7 +36,7 @@ export interface Server {
   readonly version: string;
 }
 
-/** The body of `POST /_app/push`, which answers with one `TransferEvent` a line. */
+/** The body of `POST /_app/push`, which answers with one event a line. */
 export interface PushRequest {
   readonly index: string;
   /** `connection:index`. */
@@ -49,7 +48,7 @@ export interface PushRequest {
   readonly anyway?: boolean;
 }
 
-/** The body of `POST /_app/pull`, which answers with one `TransferEvent` a line. */
+/** The body of `POST /_app/pull`, which answers with one event a line. */
 export interface PullRequest {
   /** `connection:index`. */
   readonly from: string;
@@ -72,11 +71,6 @@ export interface TransferReport {
 export type TransferProgress =
   | { readonly event: 'progress'; readonly done: number; readonly total: number }
   | ({ readonly event: 'refused' } & Refusal);
-
-export type TransferEvent =
-  | TransferProgress
-  | { readonly event: 'done'; readonly report: TransferReport }
-  | ({ readonly event: 'failed' } & ErrorBody);
 
 /** The body of `POST /_app/compare`. */
 export interface CompareRequest {

@@ -1,6 +1,7 @@
 import { EngineError, type ErrorBody } from './errors.ts';
 
-type Ending<Report> = { event: 'done'; report: Report } | ({ event: 'failed' } & ErrorBody);
+/** The last line of an answer that reports its progress. */
+export type Ending<Report> = { event: 'done'; report: Report } | ({ event: 'failed' } & ErrorBody);
 
 /** Reads an answer of one event a line as it arrives, up to its report. A failure is thrown. */
 export async function followEvents<Progress, Report>(

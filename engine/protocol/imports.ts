@@ -1,4 +1,3 @@
-import type { ErrorBody } from './errors.ts';
 import type { JsonObject } from './json.ts';
 
 /** What the open dialogs offer first. A file's content, not its name, decides how it is read. */
@@ -53,7 +52,7 @@ export interface Preview {
   readonly offers: readonly { readonly message: string; readonly options: ImportOptions }[];
 }
 
-/** The body of `POST /_app/imports`, which answers with one `ImportEvent` a line. */
+/** The body of `POST /_app/imports`, which answers with one event a line. */
 export interface ImportRequest {
   readonly files: readonly string[];
   readonly index: string;
@@ -67,11 +66,6 @@ export interface ImportProgress {
   readonly totalBytes: number;
   readonly rows: number;
 }
-
-export type ImportEvent =
-  | ({ readonly event: 'progress' } & ImportProgress)
-  | { readonly event: 'done'; readonly report: ImportReport }
-  | ({ readonly event: 'failed' } & ErrorBody);
 
 export interface ImportReport {
   readonly files: readonly string[];

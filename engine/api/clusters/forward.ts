@@ -8,7 +8,9 @@ import { badRequest, EngineError } from '../../protocol/errors.ts';
 import type { JsonObject } from '../../protocol/json.ts';
 import { modernizeSearch } from '../../protocol/legacy/search.ts';
 import { modernizeUrl } from '../../protocol/legacy/url.ts';
-import { answer, readBody } from './messages.ts';
+import { readBody } from '../calls.ts';
+import { jsonBody } from '../endpoint.ts';
+import { json, respond } from '../responses.ts';
 
 /** All that may follow an index's name. Whatever is not listed might write, and never leaves this computer. */
 const READS: Partial<Record<string, RegExp>> = {
@@ -16,6 +18,8 @@ const READS: Partial<Record<string, RegExp>> = {
   HEAD: /^(?:|_doc\/[^/]+)$/,
   POST: /^(?:_search|_count|_field_caps|_validate\/query|_analyze|_mget)$/,
 };
+
+export const readJson = async (request: Request) => jsonBody({ body: await readBody(request) });
 
 /** Finds the connection that `connection:index` names. */
 export async function locate(
@@ -56,10 +60,10 @@ export async function forward(
     const reason = `the connection to ${endpoint.name} only reads, so it refuses [${method} /${rest}]; only a push writes to a cluster`;
     throw new EngineError(403, 'security_exception', reason);
   }
-  const given = await readBody(request);
+  const given = await readJson(request);
   if (rest === '_search') {
     const page = await searchCluster(endpoint, { index, request: given, parameters, signal });
-    return answer(named(endpoint, page), { pretty: parameters.has('pretty') });
+    return json(named(endpoint, page), { pretty: parameters.has('pretty') });
   }
   const body =
     Object.keys(given).length === 0 ? undefined : rest === '_count' ? modernizeSearch(given).value : given;
@@ -73,10 +77,8 @@ export async function forward(
   if (reply.status >= 400 && (reply.status !== 404 || reply.body.includes('"error"')))
     throw failureOf(endpoint, reply);
   if (rest === '_count') checkComplete(endpoint, JSON.parse(reply.body.toString()) as object);
-  return new Response(method === 'HEAD' ? null : new Uint8Array(reply.body), {
-    status: reply.status,
-    headers: answer(null).headers,
-  });
+  const content = method === 'HEAD' ? null : new Uint8Array(reply.body);
+  return respond({ status: reply.status, body: content, contentType: 'application/json' });
 }
 
 /** Continues or ends a scroll on a cluster. Gives nothing for a local one. */
@@ -84,7 +86,7 @@ export async function forwardScroll(
   connections: Connections,
   request: Request,
 ): Promise<Response | undefined> {
-  const body = await readBody(request.clone()).catch((): JsonObject => ({}));
+  const body = await readJson(request.clone()).catch((): JsonObject => ({}));
   const given = { ...Object.fromEntries(new URL(request.url).searchParams), ...body };
   const [id, ...others] = [given.scroll_id].flat();
   const address = typeof id === 'string' && others.length === 0 ? splitAddress(id) : undefined;
@@ -99,5 +101,5 @@ export async function forwardScroll(
     body: next,
   });
   checkComplete(connection, page);
-  return answer(named(connection, page));
+  return json(named(connection, page));
 }

@@ -1,11 +1,11 @@
 import type { Keychain } from '../../cluster/connection/keychain.ts';
+import type { Canceller } from '../responses.ts';
 
 export type Handler = (request: Request) => Promise<Response>;
 
 /** What the cluster routes need of the thread that hosts them. */
-export interface ClusterHost {
+export interface ClusterHost extends Canceller {
   readonly dataDir: string;
-  cancellable<Result>(request: Request, work: (signal: AbortSignal) => Promise<Result>): Promise<Result>;
 }
 
 const CLUSTER_PATH =

@@ -11,13 +11,12 @@ import { Listings } from '../../cluster/listings.ts';
 import type { Watch } from '../../cluster/transfer/copy.ts';
 import { pull } from '../../cluster/transfer/pull.ts';
 import { push } from '../../cluster/transfer/push.ts';
-import type { TransferReport } from '../../protocol/clusters.ts';
+import type { TransferProgress, TransferReport } from '../../protocol/clusters.ts';
 import type { DatasetSummary } from '../../protocol/datasets.ts';
-import { EngineError } from '../../protocol/errors.ts';
 import { flag, integer, jsonObject, parseOptions } from '../../protocol/options.ts';
-import { forward, forwardScroll, locate } from './forward.ts';
+import { eventStream, failure, json } from '../responses.ts';
+import { forward, forwardScroll, locate, readJson } from './forward.ts';
 import type { ClusterHost, Handler } from './gate.ts';
-import { answer, readBody, streamTransfer } from './messages.ts';
 
 const localName = z.string().regex(/^[^:]+$/, 'expected the name of a local index');
 const shards = integer(1, 1024);
@@ -38,59 +37,57 @@ const COMPARE = z.strictObject({
 
 function connectionRoutes(connections: Connections, listings: Listings) {
   return new Hono()
-    .get('/', async () => answer(await connections.list()))
+    .get('/', async () => json(await connections.list()))
     .get('/:name/server', async ({ req }) => {
       const connection = await connections.get(req.param('name'));
       const server = await connection.identify();
       await listings.refresh(connection.name);
-      return answer(server);
+      return json(server);
     })
     .put('/:name', async ({ req }) => {
       const name = req.param('name');
       checkConnectionName(name);
-      const settings = parseSettings(await readBody(req.raw));
+      const settings = parseSettings(await readJson(req.raw));
       // Only settings that work are kept.
       const trial = new Connection(settings, name);
       const server = await trial.identify().finally(() => trial.close());
       await connections.save(name, settings);
       await listings.refresh(name).catch(() => {});
-      return answer(server);
+      return json(server);
     })
     .delete('/:name', async ({ req }) => {
       await connections.remove(req.param('name'));
-      return answer({ acknowledged: true });
+      return json({ acknowledged: true });
     });
 }
 
 function workRoutes(connections: Connections, local: Handler, host: ClusterHost) {
   const here = (index: string): Located => ({ endpoint: localEndpoint(local), index });
   const transfer = ({ req }: Context, run: (watch: Watch) => Promise<TransferReport>) =>
-    streamTransfer((onProgress, abandoned) =>
-      host.cancellable(req.raw, (cancelled) =>
-        run({ onProgress, signal: AbortSignal.any([cancelled, abandoned]) }),
-      ),
+    eventStream<TransferProgress, TransferReport>(host, req.raw, (signal, onProgress) =>
+      run({ onProgress, signal }),
     );
   return new Hono()
     .post('/push', async (context) => {
-      const { index, to, ...options } = parseOptions(PUSH, await readBody(context.req.raw));
+      const { index, to, ...options } = parseOptions(PUSH, await readJson(context.req.raw));
       const target = await locate(connections, to);
       const server = await target.endpoint.identify();
       return transfer(context, (watch) => push(here(index), target, { ...options, ...watch, server }));
     })
     .post('/pull', async (context) => {
-      const { from, index, query } = parseOptions(PULL, await readBody(context.req.raw));
+      const { from, index, query } = parseOptions(PULL, await readJson(context.req.raw));
       const source = await locate(connections, from);
       await source.endpoint.identify();
       return transfer(context, (watch) => pull(source, here(index), { ...watch, query }));
     })
     .post('/compare', async ({ req }) => {
-      const { index, request, with: other } = parseOptions(COMPARE, await readBody(req.raw));
+      const { index, request, with: other } = parseOptions(COMPARE, await readJson(req.raw));
       const comparison = await host.cancellable(req.raw, async (signal) =>
         typeof other === 'string'
           ? compareWithCluster(here(index), await locate(connections, other), request, signal)
           : previewShards(here(index), other, request, signal),
       );
-      return answer(comparison);
+      return json(comparison);
     });
 }
 
@@ -102,17 +99,14 @@ export function openClusters(local: Handler, host: ClusterHost, keychain?: Keych
     .route('/_app', workRoutes(connections, local, host))
     .get('/_app/datasets', async ({ req }) => {
       const [own, remote] = await Promise.all([local(req.raw), listings.all()]);
-      return own.ok ? answer([...((await own.json()) as DatasetSummary[]), ...remote]) : own;
+      return own.ok ? json([...((await own.json()) as DatasetSummary[]), ...remote]) : own;
     })
     .get('/_app/datasets/:name', async ({ req }) =>
-      answer(await describeIndex(await locate(connections, req.param('name')))),
+      json(await describeIndex(await locate(connections, req.param('name')))),
     )
     .all('/_search/scroll', async ({ req }) => (await forwardScroll(connections, req.raw)) ?? local(req.raw))
     .all('/_app/*', ({ req }) => local(req.raw))
     .all('*', ({ req }) => host.cancellable(req.raw, (signal) => forward(connections, req.raw, signal)));
-  app.onError((error) => {
-    const body = EngineError.from(error).toBody();
-    return answer(body, { status: body.status });
-  });
+  app.onError(failure);
   return { fetch: async (request: Request) => app.fetch(request), close: () => connections.close() };
 }

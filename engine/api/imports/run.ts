@@ -4,7 +4,6 @@ import { describeChanges, makeReport } from '../../ingest/load/report.ts';
 import { revisedInputs, withoutIds } from '../../ingest/load/revisions.ts';
 import { chunkSizes, cutIntoChunks, load, reloadStale, type Crew } from '../../ingest/load/schedule.ts';
 import { finalOutline, givenOutline, withoutAliases, withoutInferred } from '../../ingest/load/schema.ts';
-
 import { EMPTY_OUTLINE } from '../../mapping/outline.ts';
 import { badRequest } from '../../protocol/errors.ts';
 import type { ImportProgress, ImportReport, ImportRequest } from '../../protocol/imports.ts';
@@ -45,7 +44,6 @@ function refuseAmbiguous(ledger: Ledger): void {
 async function attempt(
   job: Job,
   inputs: readonly Input[],
-
   destination: Destination,
 ): Promise<ImportReport | Input[]> {
   const { host, mode, options, existing, signal } = job;

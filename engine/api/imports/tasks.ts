@@ -1,6 +1,6 @@
 import { IndexBuild, refuseExisting, type Publication } from '../../indices/builds.ts';
 import { catalogue, type ListedIndex } from '../../indices/catalogue.ts';
-import { checkName } from '../../indices/names.ts';
+import { checkName } from '../../indices/valid-names.ts';
 import type { ChunkRequest } from '../../ingest/file/chunk.ts';
 import type { Text } from '../../ingest/file/text.ts';
 import { EngineError } from '../../protocol/errors.ts';

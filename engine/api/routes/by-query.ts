@@ -3,10 +3,11 @@ import { Hono, type Context } from 'hono';
 import type { Treatment } from '../../indices/by-query.ts';
 import type { ListedIndex } from '../../indices/catalogue.ts';
 import { EngineError } from '../../protocol/errors.ts';
-import { rawCall, respond } from '../calls.ts';
+import { rawCall } from '../calls.ts';
 import { Outcome, toReply } from '../endpoint.ts';
 import type { ByQuery, byQueryBeginnings, Tally } from '../endpoints/by-query.ts';
 import type { Host } from '../host.ts';
+import { respond } from '../responses.ts';
 import { INDEX } from './paths.ts';
 
 const CONFLICT = 409;

@@ -1,9 +1,10 @@
 import { Hono, type Context } from 'hono';
 import type { Action } from '../../ingest/bulk.ts';
-import { rawCall, respond } from '../calls.ts';
+import { rawCall } from '../calls.ts';
 import type { DocumentCall } from '../endpoints/writes.ts';
 import { inGroups } from '../grouping.ts';
 import type { Host } from '../host.ts';
+import { respond } from '../responses.ts';
 import { anywhere, INDEX } from './paths.ts';
 
 /** A larger document could fail the others of its group, by taking all their memory. */

@@ -1,6 +1,7 @@
 import { Hono, type Context } from 'hono';
-import { rawCall, respond } from '../calls.ts';
+import { rawCall } from '../calls.ts';
 import type { Host } from '../host.ts';
+import { respond } from '../responses.ts';
 import { anywhere, INDEX } from './paths.ts';
 
 const ALIAS = [`${INDEX}/_alias/:name`, `${INDEX}/_aliases/:name`];
@@ -48,6 +49,6 @@ export function indexRoutes(host: Host) {
     .post('/_aliases', removing('changeAliases'))
     .on(['PUT', 'POST', 'DELETE'], ALIAS, removing('changeAliases'))
     .get(INDEX, host.read('getIndex'))
-    .put('/:index', host.read('createIndex'))
+    .put(INDEX, host.read('createIndex'))
     .delete(INDEX, removing('unlistIndices'));
 }

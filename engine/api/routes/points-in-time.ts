@@ -1,8 +1,10 @@
 import { Hono, type Context } from 'hono';
-import { EVERY_ANSWER, rawCall, respond } from '../calls.ts';
+import { rawCall } from '../calls.ts';
 import type { Dialect, OpenPoints } from '../endpoints/points-in-time.ts';
 import type { Host } from '../host.ts';
 import type { Pin, Pins } from '../pins.ts';
+import { json, respond } from '../responses.ts';
+import { INDEX } from './paths.ts';
 
 const PREFIX = 'pit-';
 
@@ -26,7 +28,6 @@ export function pointRoutes(host: Host) {
   const { readers } = host;
   const { pins } = host.upkeep;
   const points = () => pins.expiring().filter(isPoint);
-  const json = (body: object, status = 200) => Response.json(body, { status, headers: EVERY_ANSWER });
 
   const open = (dialect: Dialect) => async (context: Context) => {
     const id = PREFIX + crypto.randomUUID();
@@ -53,12 +54,12 @@ export function pointRoutes(host: Host) {
   }
 
   return new Hono()
-    .post('/:index/_pit', open('elasticsearch'))
+    .post(`${INDEX}/_pit`, open('elasticsearch'))
     .delete('/_pit', async (context) => {
       const freed = (await named(context, 'elasticsearch')).filter(close).length;
-      return json({ succeeded: true, num_freed: freed }, freed > 0 ? 200 : 404);
+      return json({ succeeded: true, num_freed: freed }, { status: freed > 0 ? 200 : 404 });
     })
-    .post('/:index/_search/point_in_time', open('opensearch'))
+    .post(`${INDEX}/_search/point_in_time`, open('opensearch'))
     .delete('/_search/point_in_time', async (context) => closeEach(await named(context, 'opensearch')))
     .delete('/_search/point_in_time/_all', () => closeEach(points().map(({ id }) => id)))
     .get('/_search/point_in_time/_all', () => json({ pits: points().map(describe) }));

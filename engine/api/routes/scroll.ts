@@ -1,8 +1,10 @@
 import { Hono, type Context } from 'hono';
 import { EngineError } from '../../protocol/errors.ts';
 import type { ScrollPosition } from '../../search/scroll.ts';
-import { EVERY_ANSWER, rawCall, respond } from '../calls.ts';
+import { rawCall } from '../calls.ts';
 import type { Host } from '../host.ts';
+import { json, respond } from '../responses.ts';
+import { anywhere } from './paths.ts';
 import { isPoint } from './points-in-time.ts';
 
 const SCROLL = ['/_search/scroll', '/_search/scroll/:id'];
@@ -53,13 +55,13 @@ export function scrollRoutes(host: Host) {
       .expiring()
       .filter((pin) => !isPoint(pin) && (all || ids.includes(pin.id)) && pins.release(pin.id));
     const status = all || freed.length > 0 ? 200 : 404;
-    return Response.json({ succeeded: true, num_freed: freed.length }, { status, headers: EVERY_ANSWER });
+    return json({ succeeded: true, num_freed: freed.length }, { status });
   }
 
   return new Hono()
     .on(['GET', 'POST'], SCROLL, nextPage)
     .on('DELETE', SCROLL, clear)
-    .on(['GET', 'POST'], ['/_search', '/:index/_search'], (context, search) =>
+    .on(['GET', 'POST'], anywhere('/_search'), (context, search) =>
       context.req.query('scroll') === undefined ? search() : open(context),
     );
 }

@@ -1,12 +1,13 @@
 import { Hono, type Context } from 'hono';
-import { rawCall, respond } from '../calls.ts';
+import { rawCall } from '../calls.ts';
 import { withFreshSnapshot } from '../committer.ts';
 import type { Host } from '../host.ts';
+import { respond } from '../responses.ts';
+import { anywhere } from './paths.ts';
 import { pointRoutes, pointsIn } from './points-in-time.ts';
 import { scrollRoutes } from './scroll.ts';
 
 const READ = ['GET', 'POST'];
-const underAnyIndex = (route: string) => [`/${route}`, `/:index/${route}`];
 
 export function searchRoutes(host: Host) {
   const { pins } = host.upkeep;
@@ -28,9 +29,9 @@ export function searchRoutes(host: Host) {
   return new Hono()
     .route('/', scrollRoutes(host))
     .route('/', pointRoutes(host))
-    .on(READ, underAnyIndex('_search'), searching('search'))
-    .on(READ, underAnyIndex('_msearch'), searching('searchMany'))
-    .on(READ, underAnyIndex('_count'), host.read('count'))
-    .on(READ, underAnyIndex('_validate/query'), host.read('validateQuery'))
+    .on(READ, anywhere('/_search'), searching('search'))
+    .on(READ, anywhere('/_msearch'), searching('searchMany'))
+    .on(READ, anywhere('/_count'), host.read('count'))
+    .on(READ, anywhere('/_validate/query'), host.read('validateQuery'))
     .get('/_app/schema', host.read('schema'));
 }

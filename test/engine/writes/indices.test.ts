@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { useEngine } from '../harness.ts';
 
-const { dataDir, send, must, load } = useEngine();
+const { engine, dataDir, send, must, load } = useEngine();
 const count = async (path) => (await must('GET', path.replace(/\?|$/, '/_count?'))).count;
 const reasonOf = async (...request) => (await send(...request)).body.error.reason;
 
@@ -63,11 +63,22 @@ describe('an index', () => {
       '[x] is not a number',
     ],
     ['DELETE', '/logs-*', undefined, 'not with wildcards'],
+    ['PUT', '/_logs', undefined, 'invalid index name'],
     ['GET', '/logs-1/_nothing', undefined, 'no handler found'],
   ])('%s %s %j is refused, and changes nothing', async (method, path, body, reason) => {
     const before = await must('GET', '/*');
     expect(await reasonOf(method, path, body)).toContain(reason);
     expect(await must('GET', '/*')).toEqual(before);
+  });
+
+  test.each([
+    ['PUT', '/_search', 'GET,POST,HEAD'],
+    ['POST', '/logs-1', 'GET,PUT,DELETE,HEAD'],
+    ['GET', '/logs-1/_update/1', 'POST'],
+    ['DELETE', '/_bulk', 'POST,PUT'],
+  ])('%s %s is a 405 that allows %s', async (method, path, allow) => {
+    const { status, headers } = await engine.fetch(new Request(`http://localhost${path}`, { method }));
+    expect([status, headers.get('allow')]).toEqual([405, allow]);
   });
 
   test('takes settings nested or dotted, and a block stops writes', async () => {
