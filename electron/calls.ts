@@ -27,8 +27,16 @@ export function answerCalls(engine: Engine, waitingPaths: string[]): void {
 }
 
 export function setMenu(commands: readonly MenuCommand[]): void {
-  const run = (id: string) => (currentWindow() ? notify('command', id) : showWindow());
+  const run = (id: string) => void runCommand(id).catch(console.error);
   Menu.setApplicationMenu(Menu.buildFromTemplate(menuTemplate(commands, run, process.platform)));
+}
+
+async function runCommand(id: string): Promise<void> {
+  const window = currentWindow();
+  if (!window) return void showWindow();
+  // A click in a native menu is no gesture on the page, and without one Chromium opens no file input.
+  await window.webContents.executeJavaScript('', true);
+  notify('command', id);
 }
 
 /** One file that cannot be read does not keep the others out. */

@@ -1,22 +1,23 @@
-import type { MenuItemConstructorOptions as Item } from 'electron';
+import type { ContextMenuParams, MenuItemConstructorOptions as Item } from 'electron';
 import type { MenuCommand } from '../engine/protocol/desktop.ts';
+
+type Role = NonNullable<Item['role']>;
 
 const SEPARATOR: Item = { type: 'separator' };
 
-/** The system's Undo and Redo keep their keys: on macOS a text box gets them through the menu alone. */
-const RESERVED = new Set(['mod+z', 'mod+shift+z', 'mod+y']);
+/** The role's own key, Cmd+W, closes a tab. */
+const CLOSE_WINDOW: Item = { role: 'close', accelerator: 'Cmd+Shift+W' };
 
 const KEY_NAMES: Partial<Record<string, string>> = { mod: 'CmdOrCtrl', escape: 'Esc' };
 
 function accelerator(shortcut: string | undefined): string | undefined {
-  if (!shortcut || RESERVED.has(shortcut.toLowerCase())) return undefined;
   return shortcut
-    .split('+')
+    ?.split('+')
     .map((key) => KEY_NAMES[key.toLowerCase()] ?? key.replace(/^arrow/i, ''))
     .join('+');
 }
 
-/** The native menu: the page's commands, among the items that each system expects. */
+/** The native menu: the page's commands, among the items that each system expects. Undo and Redo are the page's. */
 export function menuTemplate(
   commands: readonly MenuCommand[],
   run: (id: string) => void,
@@ -31,22 +32,34 @@ export function menuTemplate(
     registerAccelerator: false,
     click: () => run(id),
   });
-  const menu = (name: MenuCommand['menu'], ...groups: NonNullable<Item['role']>[][]): Item => ({
+  const menu = (name: MenuCommand['menu'], ...groups: (Role | Item)[][]): Item => ({
     label: `&${name}`,
     submenu: [
       commands.filter((command) => command.menu === name).map(item),
-      ...groups.map((roles) => roles.map((role) => ({ role }))),
+      ...groups.map((roles) => roles.map((role) => (typeof role === 'string' ? { role } : role))),
     ]
       .filter((group) => group.length > 0)
       .flatMap((group, at) => (at === 0 ? group : [SEPARATOR, ...group])),
   });
   return [
     ...(isMac ? [{ role: 'appMenu' } as const] : []),
-    menu('File', [isMac ? 'close' : 'quit']),
-    menu('Edit', ['undo', 'redo'], ['cut', 'copy', 'paste', 'selectAll']),
+    menu('File', [isMac ? CLOSE_WINDOW : 'quit']),
+    menu('Edit', ['cut', 'copy', 'paste', 'selectAll']),
     menu('View', ['resetZoom', 'zoomIn', 'zoomOut'], ['togglefullscreen', 'toggleDevTools']),
     menu('Request'),
     ...(isMac ? [{ role: 'windowMenu' } as const] : []),
     { ...menu('Help', isMac ? [] : ['about']), role: 'help' },
+  ];
+}
+
+/** Electron has no menu of its own for a right click. A text box gets one, and so does selected text. */
+export function contextTemplate({ isEditable, selectionText, editFlags }: ContextMenuParams): Item[] {
+  const copy: Item = { role: 'copy', enabled: editFlags.canCopy };
+  if (!isEditable) return selectionText ? [copy] : [];
+  return [
+    { role: 'cut', enabled: editFlags.canCut },
+    copy,
+    { role: 'paste', enabled: editFlags.canPaste },
+    { role: 'selectAll' },
   ];
 }

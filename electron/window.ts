@@ -1,6 +1,7 @@
 import { join } from 'node:path';
-import { BrowserWindow, nativeTheme, type Session } from 'electron';
+import { BrowserWindow, Menu, nativeTheme, type Session } from 'electron';
 import type { Notices } from './channels.ts';
+import { contextTemplate } from './menu.ts';
 import { isOwn, PAGE_URL } from './origin.ts';
 
 /** The app has one window, or on macOS none. */
@@ -39,6 +40,10 @@ function createWindow(): BrowserWindow {
   // The page may reload itself, and go nowhere else.
   webContents.on('will-navigate', (event) => {
     if (event.url !== PAGE_URL) event.preventDefault();
+  });
+  webContents.on('context-menu', (_event, clicked) => {
+    const items = contextTemplate(clicked);
+    if (items.length > 0) Menu.buildFromTemplate(items).popup({ window, frame: clicked.frame ?? undefined });
   });
   // The engine outlives the page, so a page that has crashed is loaded again.
   webContents.on('render-process-gone', (_event, { reason }) => {

@@ -10,6 +10,7 @@ export function fakeElectron() {
   const sender = { url: 'app://aggscope/_app/' };
   const exposed: Record<string, unknown> = {};
   const windows: BrowserWindow[] = [];
+  const popups: object[] = [];
 
   const ipcRenderer = Object.assign(new EventEmitter(), {
     async invoke(channel: string, ...values: unknown[]) {
@@ -29,6 +30,7 @@ export function fakeElectron() {
     readonly webContents = Object.assign(new EventEmitter(), {
       send: (channel: string, ...values: unknown[]) => ipcRenderer.emit(channel, {}, ...values),
       setWindowOpenHandler: vi.fn<Handler>(),
+      executeJavaScript: vi.fn<Handler>(async () => {}),
     });
     loadURL = vi.fn<Handler>(async () => {});
     focus = vi.fn<Handler>();
@@ -61,7 +63,12 @@ export function fakeElectron() {
     dialog: spies('showOpenDialog', 'showSaveDialog', 'showMessageBox', 'showErrorBox'),
     ipcMain: { handle: (channel: string, handler: Handler) => handlers.set(channel, handler) },
     ipcRenderer,
-    Menu: { buildFromTemplate: (template: unknown) => template, ...spies('setApplicationMenu') },
+    popups,
+    Menu: {
+      buildFromTemplate: (template: object) =>
+        Object.assign(template, { popup: () => popups.push(template) }),
+      ...spies('setApplicationMenu'),
+    },
     nativeTheme: {},
     protocol: spies('registerSchemesAsPrivileged', 'handle'),
     session: {

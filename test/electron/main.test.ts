@@ -109,9 +109,9 @@ test('saving writes the file whole, and the next dialog starts in its folder', a
   expect(readdirSync(folder).sort()).toEqual(['chart.svg', 'data', 'first.csv']);
 });
 
-test("the page's commands become the native menu, and a click runs them", async () => {
+test("the page's commands become the native menu, and a click runs them as a gesture", async () => {
   const { becomeReady, desktop, Menu } = await launch();
-  await becomeReady();
+  const { webContents } = await becomeReady();
   const ran: string[] = [];
   desktop.onCommand((id) => ran.push(id));
   desktop.setMenu([
@@ -124,5 +124,17 @@ test("the page's commands become the native menu, and a click runs them", async 
   const item = menus.find(({ label }) => label === '&Request')?.submenu[0];
   expect(item).toMatchObject({ label: 'Run && chart', accelerator: 'CmdOrCtrl+Enter' });
   item?.click();
-  expect(ran).toEqual(['run']);
+  await expect.poll(() => ran).toEqual(['run']);
+  expect(webContents.executeJavaScript).toHaveBeenCalledWith('', true);
+});
+
+test('a right click offers editing in a text box, copying on a selection, and nothing elsewhere', async () => {
+  const { becomeReady, popups } = await launch();
+  const { webContents } = await becomeReady();
+  for (const clicked of [{ isEditable: true }, { selectionText: 'Kia' }, {}])
+    webContents.emit('context-menu', {}, { ...clicked, editFlags: {} });
+  expect(popups.map((items) => items.map(({ role }) => role))).toEqual([
+    ['cut', 'copy', 'paste', 'selectAll'],
+    ['copy'],
+  ]);
 });
