@@ -8,7 +8,7 @@ import {
   type Frame,
   type Measure,
 } from './answer/model.ts';
-import { lineageOf, textOf, type AggregationNode } from './answer/tree.ts';
+import { idOf, lineageOf, textOf, type AggregationNode } from './answer/tree.ts';
 import type { ChartType } from './settings.ts';
 
 /** One chart's worth of an answer. */
@@ -63,11 +63,6 @@ export function panelsOf(frames: readonly Frame[]): Panel[] {
     return says ? [plain, ...own] : own;
   });
 }
-
-const idOf = (node: AggregationNode) =>
-  lineageOf(node)
-    .map(({ name }) => name)
-    .join('>');
 
 function subjectOf(frame: Frame, { node }: Measure): AggregationNode | undefined {
   if (!node || !OWN_CHART.has(node.shape)) return undefined;

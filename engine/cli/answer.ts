@@ -1,4 +1,5 @@
 import type { Answer } from '../charts/answer/model.ts';
+import { isRemote } from '../protocol/clusters.ts';
 import { isJsonObject, parseJson, stringifyJson, type Json, type JsonObject } from '../protocol/json.ts';
 import type { Kinds } from '../protocol/kinds.ts';
 import { modernizeSearch } from '../protocol/legacy/search.ts';
@@ -30,5 +31,5 @@ export async function answerOf(session: Session, index: string, request: JsonObj
     ),
     call<Kinds>(session, 'GET', '/_app/schema'),
   ]);
-  return { request, response, kinds: aggregations, fromCluster: index.includes(':') };
+  return { request, response, kinds: aggregations, fromCluster: isRemote(index) };
 }

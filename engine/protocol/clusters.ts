@@ -6,6 +6,8 @@ export function splitAddress(name: string): { connection: string; index: string 
   return colon < 0 ? undefined : { connection: name.slice(0, colon), index: name.slice(colon + 1) };
 }
 
+export const isRemote = (name: string) => splitAddress(name) !== undefined;
+
 /** The body of `PUT /_app/connections/{name}`. Certificates and keys are PEM text. */
 export interface ConnectionSettings {
   readonly url: string;

@@ -21,3 +21,12 @@ export function download(name: string, content: Blob): void {
   Object.assign(document.createElement('a'), { href, download: name }).click();
   URL.revokeObjectURL(href);
 }
+
+/** Shows the browser's file dialog. `accept` lists extensions, as in `.json,.jsonc`. */
+export function askForFiles(accept = ''): Promise<File[]> {
+  const input = Object.assign(document.createElement('input'), { type: 'file', accept, multiple: true });
+  return new Promise((resolve) => {
+    for (const end of ['change', 'cancel']) input.addEventListener(end, () => resolve([...input.files!]));
+    input.click();
+  });
+}

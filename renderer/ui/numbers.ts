@@ -1,12 +1,6 @@
-const whole = new Intl.NumberFormat('en', {
-  maximumFractionDigits: 2,
-  maximumSignificantDigits: 4,
-  roundingPriority: 'morePrecision',
-});
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
 const percent = new Intl.NumberFormat('en', { style: 'percent', maximumFractionDigits: 1 });
 
-export const formatNumber = (value: number | bigint) => whole.format(value);
 export const formatCompact = (value: number) => compact.format(value);
 
 /** Only nothing reads 0%, and only everything reads 100%. */
@@ -14,10 +8,6 @@ export function formatShare(share: number): string {
   if (share > 0 && share < 0.001) return '<0.1%';
   return share > 0.999 && share < 1 ? '>99.9%' : percent.format(share);
 }
-
-/** `1 document`, `1,200 documents`. */
-export const countOf = (count: number, noun: string) =>
-  `${formatNumber(count)} ${noun}${count === 1 ? '' : 's'}`;
 
 const BYTE_UNITS = ['B', 'kB', 'MB', 'GB', 'TB'];
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { cellText } from '../../renderer/features/import/cells.ts';
+import { cellText } from '../../renderer/features/documents/cells.ts';
 import {
   datasetNameOf,
   mergeOptions,

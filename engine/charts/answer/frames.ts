@@ -5,6 +5,7 @@ import { countMeasure, hasRows, readMeasures, recordMeasures } from './measures.
 import type { Answer, Frame, Key, Measure, Row } from './model.ts';
 import { recordKind, recordsOf } from './records.ts';
 import {
+  idOf,
   lineageOf,
   listOf,
   numberOf,
@@ -84,11 +85,6 @@ export function resultsOf(frame: Frame, node: AggregationNode): Parented[] {
     return result ? [{ parent, result }] : [];
   });
 }
-
-const idOf = (node: AggregationNode) =>
-  lineageOf(node)
-    .map(({ name }) => name)
-    .join('>');
 
 function recordFrame(above: Frame, node: AggregationNode | undefined, results: readonly Parented[]): Frame {
   const shape = node?.shape ?? 'hits';

@@ -87,6 +87,12 @@ export function lineageOf(node: AggregationNode | undefined): AggregationNode[] 
   return node ? [...lineageOf(node.parent), node] : [];
 }
 
+/** The names that lead to the node, as in `per_day>service`. */
+export const idOf = (node: AggregationNode) =>
+  lineageOf(node)
+    .map(({ name }) => name)
+    .join('>');
+
 /** Whether the node's documents are a sample of its parent's. */
 export function isSampler({ shape, kind }: AggregationNode): boolean {
   return shape === 'single-bucket' && kind.endsWith('sampler');

@@ -1,19 +1,13 @@
 import { extname } from 'node:path';
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Command, Option } from 'commander';
 import { NUMBER_FORMATS } from '../../charts/format/numbers.ts';
 import { CHART_TYPES, PICTURE_LIMITS, STACKINGS } from '../../charts/settings.ts';
 import { readJson } from '../input.ts';
+import { wholeNumber } from '../numbers.ts';
 import type { PictureFlags } from '../picture.ts';
 import { withSession, type SessionOptions } from '../session.ts';
 
-function between(least: number, most: number): (text: string) => number {
-  return (text) => {
-    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
-  };
-}
-
-const length = between(PICTURE_LIMITS.least, PICTURE_LIMITS.most);
+const length = wholeNumber(PICTURE_LIMITS.least, PICTURE_LIMITS.most);
 const choice = (flags: string, description: string, choices: object) =>
   new Option(flags, description).choices(Object.keys(choices));
 
@@ -25,7 +19,7 @@ export const chartCommand = new Command('chart')
   .requiredOption('--out <file>', 'the picture to write, ending in .png or .svg')
   .option('--width <pixels>', 'its width', length, 960)
   .option('--height <pixels>', 'its height (default: what the charts need)', length)
-  .option('--scale <factor>', "a PNG's pixels for each of those", between(1, PICTURE_LIMITS.scale), 2)
+  .option('--scale <factor>', "a PNG's pixels for each of those", wholeNumber(1, PICTURE_LIMITS.scale), 2)
   .option('--dark', 'draw on a dark background')
   .option('--only <name>', "draw one aggregation's chart, named as in per_day>service")
   .addOption(choice('--type <type>', 'how to draw it (default: the best fit)', CHART_TYPES))

@@ -1,5 +1,5 @@
 import { Command, Option } from 'commander';
-import { splitAddress, type TransferProgress } from '../../protocol/clusters.ts';
+import { isRemote, type TransferProgress } from '../../protocol/clusters.ts';
 import { EngineError } from '../../protocol/errors.ts';
 import { withCluster, withClusterFlags, type ClusterFlags } from '../cluster.ts';
 import { wholeNumber } from '../numbers.ts';
@@ -40,8 +40,7 @@ export const pushCommand = withClusterFlags(
 async function pushIndex(index: string, flags: Flags): Promise<void> {
   const { localEndpoint } = await import('../../cluster/endpoint.ts');
   const { push } = await import('../../cluster/transfer/push.ts');
-  if (splitAddress(index))
-    throw new Error(`[${index}] is on a cluster, and a push starts from a local index`);
+  if (isRemote(index)) throw new Error(`[${index}] is on a cluster, and a push starts from a local index`);
   const { as: name = index, shards, anyway } = flags;
   const mode = flags.replace ? 'replace' : flags.resume ? 'resume' : 'create';
   await withCluster(flags.to, flags, (cluster) =>

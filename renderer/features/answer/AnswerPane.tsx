@@ -1,12 +1,13 @@
 import { Button, EmptyState, Loader } from '@mantine/core';
 import { IconAlertTriangle, IconListDetails } from '@tabler/icons-react';
 import { memo, useCallback } from 'react';
+import { plural, fullNumber } from '../../../engine/charts/format/numbers.ts';
 import type { Brush, Pick } from '../../../engine/charts/picks/pick.ts';
 import type { ChartSettings } from '../../../engine/charts/settings.ts';
+import { isRemote } from '../../../engine/protocol/clusters.ts';
 import { useKinds } from '../../client/useKinds.ts';
 import { perform } from '../../commands/command.ts';
 import { attempt } from '../../ui/notices.ts';
-import { countOf, formatNumber } from '../../ui/numbers.ts';
 import { useFields } from '../datasets/store.ts';
 import { showDocuments, showMatching } from '../documents/store.ts';
 import { describeFilters } from '../filters/describe.ts';
@@ -45,7 +46,7 @@ export function AnswerPane({ tab: { id, dataset, settings }, answer }: { tab: Ta
             response={last.response}
             kinds={kinds}
             fields={fields}
-            fromCluster={dataset.includes(':')}
+            fromCluster={isRemote(dataset)}
             stale={loading || Boolean(error)}
             settings={settings}
             caption={[dataset, ...describeFilters(last.request)].join(' · ')}
@@ -90,12 +91,12 @@ function Status({ answer: { last, error, loading } }: { answer: Answer }) {
         onClick={() => perform(showMatching)}
       >
         {total
-          ? `${total.relation === 'gte' ? 'At least ' : ''}${countOf(total.value, 'document')}`
+          ? `${total.relation === 'gte' ? 'At least ' : ''}${plural(total.value, 'document')}`
           : 'Documents'}
       </Button>
       {loading && <span className={classes.late}>Running…</span>}
       <span className={classes.took}>
-        {error ? 'Showing the last good answer' : `${formatNumber(last?.response.took ?? 0)} ms`}
+        {error ? 'Showing the last good answer' : `${fullNumber(last?.response.took ?? 0)} ms`}
       </span>
     </div>
   );

@@ -1,7 +1,7 @@
 import { Center, Group, Loader, Modal, NumberInput, Select, Stack, Text } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { useState } from 'react';
-import { splitAddress } from '../../../engine/protocol/clusters.ts';
+import { isRemote, splitAddress } from '../../../engine/protocol/clusters.ts';
 import { useLoaded } from '../../client/useLoaded.ts';
 import { useDatasets } from '../datasets/store.ts';
 import { parseRequest } from '../request/parse.ts';
@@ -34,7 +34,7 @@ export function CompareDialog({ tab }: { tab: Tab }) {
     error = unreadable,
     loading,
   } = useLoaded(body && JSON.stringify([index, body.with]), (signal) => compare(body!, signal));
-  const others = [{ value: IMAGINED, label: 'An imagined cluster' }, ...names.filter(splitAddress)];
+  const others = [{ value: IMAGINED, label: 'An imagined cluster' }, ...names.filter(isRemote)];
 
   return (
     <Modal
@@ -52,7 +52,7 @@ export function CompareDialog({ tab }: { tab: Tab }) {
             flex={1}
             searchable
             allowDeselect={false}
-            data={names.filter((name) => !splitAddress(name))}
+            data={names.filter((name) => !isRemote(name))}
             value={index}
             onChange={(chosen) => setPair([chosen, other])}
           />

@@ -1,11 +1,11 @@
 import { Button, Group, Loader, Modal, Paper, Stack, Text, ThemeIcon } from '@mantine/core';
 import { IconPlus, IconServer2, IconTrash } from '@tabler/icons-react';
 import { useState } from 'react';
+import { plural } from '../../../engine/charts/format/numbers.ts';
 import type { ConnectionSummary } from '../../../engine/protocol/clusters.ts';
 import { useLoaded } from '../../client/useLoaded.ts';
 import { IconButton } from '../../ui/IconButton.tsx';
 import { attempt } from '../../ui/notices.ts';
-import { countOf } from '../../ui/numbers.ts';
 import { refreshDatasets, useDatasets } from '../datasets/store.ts';
 import { ConnectionForm } from './ConnectionForm.tsx';
 import { Failure } from './Failure.tsx';
@@ -96,7 +96,7 @@ function ConnectionCard({
               {name}
             </Text>
             <Text size="xs">
-              {server && `${server.product} ${server.version} · ${countOf(indices, 'dataset')}`}
+              {server && `${server.product} ${server.version} · ${plural(indices, 'dataset')}`}
             </Text>
           </Group>
           <Text size="xs" c="dimmed" style={{ overflowWrap: 'anywhere' }}>

@@ -1,8 +1,8 @@
 import { Alert, Badge, Group, Stack, Table, Text, ThemeIcon } from '@mantine/core';
 import { IconAlertTriangle, IconEqual, IconEqualNot } from '@tabler/icons-react';
+import { plural, fullNumber } from '../../../engine/charts/format/numbers.ts';
 import type { Comparison, Difference, DifferenceCause } from '../../../engine/protocol/clusters.ts';
 import { stringifyJson, type Json } from '../../../engine/protocol/json.ts';
-import { countOf, formatNumber } from '../../ui/numbers.ts';
 
 const CAUSES: Record<DifferenceCause, { label: string; color: string; why: string }> = {
   'shard-truncation': {
@@ -73,10 +73,10 @@ export function Differences({ comparison, other }: { comparison: Comparison; oth
           </ThemeIcon>
           <div>
             <Text size="sm" fw={600}>
-              {agreed ? 'The answers agree' : countOf(differences.length, 'difference')}
+              {agreed ? 'The answers agree' : plural(differences.length, 'difference')}
             </Text>
             <Text size="xs" c="dimmed">
-              {countOf(compared, 'figure')} compared, on {countOf(shards, 'shard')}.
+              {plural(compared, 'figure')} compared, on {plural(shards, 'shard')}.
             </Text>
           </div>
         </Group>
@@ -121,7 +121,7 @@ function DifferenceTable({ differences, other }: { differences: readonly Differe
             </Table.Tr>
           ))}
         </Table.Tbody>
-        {unlisted > 0 && <Table.Caption>and {formatNumber(unlisted)} more</Table.Caption>}
+        {unlisted > 0 && <Table.Caption>and {fullNumber(unlisted)} more</Table.Caption>}
       </Table>
     </Table.ScrollContainer>
   );

@@ -1,10 +1,10 @@
 import { Checkbox, Text, TextInput } from '@mantine/core';
 import { useState } from 'react';
+import { plural } from '../../../engine/charts/format/numbers.ts';
 import { splitAddress } from '../../../engine/protocol/clusters.ts';
 import { isJsonObject } from '../../../engine/protocol/json.ts';
 import { call, route } from '../../client/http.ts';
 import { useLoaded } from '../../client/useLoaded.ts';
-import { countOf } from '../../ui/numbers.ts';
 import { useDatasets } from '../datasets/store.ts';
 import { parseRequest } from '../request/parse.ts';
 import { useActiveTab } from '../tabs/store.ts';
@@ -49,7 +49,7 @@ export function PullDialog({ dataset }: { dataset: string }) {
       <Text size="xs" c="dimmed">
         {error?.message ??
           (value
-            ? `${countOf(value.count, 'document')} will be copied, with their ids and mapping.`
+            ? `${plural(value.count, 'document')} will be copied, with their ids and mapping.`
             : 'Counting…')}
       </Text>
     </TransferDialog>

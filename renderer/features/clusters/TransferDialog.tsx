@@ -1,9 +1,9 @@
 import { Button, Group, List, Modal, Progress, Stack, Table, Text, ThemeIcon } from '@mantine/core';
 import { IconAlertTriangle, IconCheck } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
+import { plural, fullNumber } from '../../../engine/charts/format/numbers.ts';
 import { saveFile } from '../../client/files.ts';
 import { attempt } from '../../ui/notices.ts';
-import { countOf, formatNumber } from '../../ui/numbers.ts';
 import { openDataset } from '../datasets/openDataset.ts';
 import { Failure } from './Failure.tsx';
 import { closeClusterDialog } from './store.ts';
@@ -77,7 +77,7 @@ export function TransferDialog({
             <Text size="sm" c="dimmed" style={{ fontVariantNumeric: 'tabular-nums' }}>
               {state.total === 0
                 ? 'Checking the index…'
-                : `${formatNumber(state.done)} of ${countOf(state.total, 'document')}`}
+                : `${fullNumber(state.done)} of ${plural(state.total, 'document')}`}
             </Text>
             <Button variant="default" onClick={cancel}>
               Stop
@@ -114,10 +114,10 @@ function Report({
         </ThemeIcon>
         <div>
           <Text size="sm" fw={600}>
-            {countOf(copied, 'document')} copied to {destination}
+            {plural(copied, 'document')} copied to {destination}
           </Text>
           <Text size="xs" c="dimmed">
-            In {(millis / 1000).toFixed(1)} s. {refused > 0 ? formatNumber(refused) : 'None'} refused.
+            In {(millis / 1000).toFixed(1)} s. {refused > 0 ? fullNumber(refused) : 'None'} refused.
           </Text>
         </div>
       </Group>

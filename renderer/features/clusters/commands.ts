@@ -1,4 +1,4 @@
-import { splitAddress } from '../../../engine/protocol/clusters.ts';
+import { isRemote } from '../../../engine/protocol/clusters.ts';
 import type { Command } from '../../commands/command.ts';
 import { activeTab } from '../tabs/store.ts';
 import { showClusterDialog } from './store.ts';
@@ -17,7 +17,7 @@ function transferCommand(kind: 'push' | 'pull', label: string): Command {
     menu: 'File',
     enabled() {
       const tab = activeTab();
-      return tab !== undefined && (splitAddress(tab.dataset) ? 'pull' : 'push') === kind;
+      return tab !== undefined && (isRemote(tab.dataset) ? 'pull' : 'push') === kind;
     },
     run: () => showClusterDialog({ kind, dataset: activeTab()!.dataset }),
   };

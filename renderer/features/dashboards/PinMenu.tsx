@@ -3,12 +3,12 @@ import { IconLayoutDashboard, IconPin, IconPlus } from '@tabler/icons-react';
 import type { Chart } from '../../../engine/charts/chart.ts';
 import type { JsonObject } from '../../../engine/protocol/json.ts';
 import { IconButton } from '../../ui/IconButton.tsx';
-import { useTabs } from '../tabs/store.ts';
+import { activeOf, useTabs } from '../tabs/store.ts';
 import { pin, useDashboards } from './store.ts';
 
 /** Offers the dashboards of the active tab's dataset. */
 export function PinMenu({ chart, request }: { chart: Chart; request: JsonObject }) {
-  const dataset = useTabs(({ tabs, activeId }) => tabs.find(({ id }) => id === activeId)?.dataset ?? '');
+  const dataset = useTabs((state) => activeOf(state)?.dataset ?? '');
   const dashboards = useDashboards().dashboards.filter((dashboard) => dashboard.dataset === dataset);
   return (
     <Menu position="bottom-end">

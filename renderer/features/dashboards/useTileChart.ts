@@ -3,6 +3,7 @@ import { readFrames } from '../../../engine/charts/answer/frames.ts';
 import { chartOf } from '../../../engine/charts/chart.ts';
 import { panelsOf } from '../../../engine/charts/panels.ts';
 import type { Tile } from '../../../engine/charts/settings.ts';
+import { isRemote } from '../../../engine/protocol/clusters.ts';
 import { stringifyJson, type JsonObject } from '../../../engine/protocol/json.ts';
 import { search } from '../../client/routes.ts';
 import { useKinds } from '../../client/useKinds.ts';
@@ -22,7 +23,7 @@ export function useTileChart(dataset: string, tile: Tile, shared: JsonObject) {
     `${runs}/${version}/${dataset}/${stringifyJson(request)}`,
     async (signal) => {
       const response = await search(dataset, request, signal);
-      const panels = panelsOf(readFrames({ request, response, kinds, fromCluster: dataset.includes(':') }));
+      const panels = panelsOf(readFrames({ request, response, kinds, fromCluster: isRemote(dataset) }));
       // With no documents, a metric may have no values to make a chart of its own.
       return { request, own, panel: panels.find(({ id }) => id === tile.panel) ?? panels[0] };
     },

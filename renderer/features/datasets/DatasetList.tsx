@@ -11,13 +11,14 @@ import {
   IconTrash,
 } from '@tabler/icons-react';
 import { useState } from 'react';
-import { splitAddress } from '../../../engine/protocol/clusters.ts';
+import { plural } from '../../../engine/charts/format/numbers.ts';
+import { isRemote } from '../../../engine/protocol/clusters.ts';
 import type { DatasetSummary } from '../../../engine/protocol/datasets.ts';
 import { deleteDataset } from '../../client/routes.ts';
 import { DeleteDialog } from '../../ui/DeleteDialog.tsx';
 import { IconButton } from '../../ui/IconButton.tsx';
 import { attempt } from '../../ui/notices.ts';
-import { countOf, formatCompact } from '../../ui/numbers.ts';
+import { formatCompact } from '../../ui/numbers.ts';
 import { showClusters } from '../clusters/commands.ts';
 import { TransferItem } from '../clusters/TransferItem.tsx';
 import { showImportReport } from '../import/store.ts';
@@ -60,7 +61,7 @@ export function DatasetList({ current }: { current?: string }) {
           }
           onClose={() => setDeleting(undefined)}
         >
-          This deletes its {countOf(deleting.documents, 'document')} for good. Your files and your requests
+          This deletes its {plural(deleting.documents, 'document')} for good. Your files and your requests
           stay as they are.
         </DeleteDialog>
       )}
@@ -78,15 +79,14 @@ function DatasetRow({
   onDelete: () => void;
 }) {
   const { name, documents } = dataset;
-  const isRemote = splitAddress(name) !== undefined;
-  const Glyph = isRemote ? IconServer2 : IconTable;
+  const Glyph = isRemote(name) ? IconServer2 : IconTable;
   const opening = (open: typeof openDataset) => () => attempt(`Opening ${name}`, () => open(name));
   return (
     <li className={classes.row}>
       <UnstyledButton
         className={classes.open}
         aria-current={name === current}
-        title={`${name}: ${countOf(documents, 'document')}`}
+        title={`${name}: ${plural(documents, 'document')}`}
         onClick={opening(showDataset)}
       >
         <Glyph size={15} stroke={1.75} />
@@ -110,17 +110,21 @@ function DatasetRow({
           </Menu.Item>
           <Menu.Item
             leftSection={<IconFileImport size={15} />}
-            disabled={isRemote}
+            disabled={isRemote(name)}
             onClick={() => showImportReport(name)}
           >
             Import report
           </Menu.Item>
-          <Menu.Item leftSection={<IconStack3 size={15} />} disabled={isRemote} onClick={() => inspect(name)}>
+          <Menu.Item
+            leftSection={<IconStack3 size={15} />}
+            disabled={isRemote(name)}
+            onClick={() => inspect(name)}
+          >
             Inside the index
           </Menu.Item>
           <TransferItem dataset={name} />
           <Menu.Divider />
-          <Menu.Item leftSection={<IconTrash size={15} />} disabled={isRemote} onClick={onDelete}>
+          <Menu.Item leftSection={<IconTrash size={15} />} disabled={isRemote(name)} onClick={onDelete}>
             Delete…
           </Menu.Item>
         </Menu.Dropdown>

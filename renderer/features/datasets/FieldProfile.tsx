@@ -1,5 +1,6 @@
 import { Button, Group, Skeleton, Text } from '@mantine/core';
 import { IconZoomIn, IconZoomOut } from '@tabler/icons-react';
+import { fullNumber } from '../../../engine/charts/format/numbers.ts';
 import { timeFormat } from '../../../engine/charts/format/queries.ts';
 import type { DatasetField } from '../../../engine/protocol/datasets.ts';
 import { familyOf } from '../../../engine/protocol/fields.ts';
@@ -9,7 +10,7 @@ import { useLoaded } from '../../client/useLoaded.ts';
 import { FieldIcon } from '../../ui/FieldIcon.tsx';
 import { IconButton } from '../../ui/IconButton.tsx';
 import { attempt } from '../../ui/notices.ts';
-import { formatNumber, formatShare } from '../../ui/numbers.ts';
+import { formatShare } from '../../ui/numbers.ts';
 import { addClause } from '../filters/clauses.ts';
 import { zoneOf, type Span } from '../filters/time.ts';
 import { bucketChain, replaceableBy, replaceField, usesOf } from '../request/fieldUses.ts';
@@ -94,9 +95,9 @@ export function FieldProfile({ field, onDone }: { field: DatasetField; onDone: (
 
 function Figures({ profile, rows }: { profile: Profile; rows: string }) {
   const figures = {
-    [rows]: formatNumber(profile.rows),
+    [rows]: fullNumber(profile.rows),
     Missing: formatShare(profile.missing / (profile.rows || 1)),
-    ...(profile.distinct !== undefined && { Distinct: formatNumber(profile.distinct) }),
+    ...(profile.distinct !== undefined && { Distinct: fullNumber(profile.distinct) }),
   };
   return (
     <dl className={classes.figures}>
@@ -130,7 +131,7 @@ function TopValues({ buckets, rows, onFilter }: TopValuesProps) {
             >
               {label}
             </span>
-            <span className={classes.share} title={formatNumber(bucket.doc_count)}>
+            <span className={classes.share} title={fullNumber(bucket.doc_count)}>
               {formatShare(bucket.doc_count / rows)}
             </span>
             <IconButton
@@ -155,14 +156,14 @@ function TopValues({ buckets, rows, onFilter }: TopValuesProps) {
 /** With a zone, the values are dates. */
 function Distribution({ buckets, span, zone }: { buckets: readonly Bucket[]; span: Span; zone?: string }) {
   const tallest = Math.max(...buckets.map(({ doc_count }) => doc_count));
-  const format = zone ? timeFormat([span.from, span.to], zone) : { format: formatNumber };
+  const format = zone ? timeFormat([span.from, span.to], zone) : { format: fullNumber };
   return (
     <div>
       <div className={classes.bars} role="img" aria-label="Distribution of the values">
         {buckets.map(({ key, doc_count }) => (
           <div
             key={key}
-            title={`From ${format.format(Number(key))}: ${formatNumber(doc_count)}`}
+            title={`From ${format.format(Number(key))}: ${fullNumber(doc_count)}`}
             style={{ height: doc_count && `max(2px, ${(100 * doc_count) / tallest}%)` }}
           />
         ))}

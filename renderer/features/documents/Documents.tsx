@@ -1,9 +1,9 @@
 import { Alert, CloseButton, Code, Drawer, EmptyState, Group, Loader, Text } from '@mantine/core';
 import { useState } from 'react';
+import { plural, fullNumber } from '../../../engine/charts/format/numbers.ts';
 import { familyOf } from '../../../engine/protocol/fields.ts';
 import { stringifyJson } from '../../../engine/protocol/json.ts';
 import type { Hit } from '../../client/routes.ts';
-import { countOf, formatNumber } from '../../ui/numbers.ts';
 import { useFields } from '../datasets/store.ts';
 import { DocumentsMenu } from '../results/export/DocumentsMenu.tsx';
 import { columnsOf } from './cells.ts';
@@ -31,10 +31,8 @@ function DocumentsDrawer({ selection }: { selection: Selection }) {
   const { total, hitAt, error, loading } = usePages(selection, sort, firstRow);
   const remarks = [
     selection.label,
-    total !== undefined &&
-      total > MOST_ROWS &&
-      `the first ${formatNumber(MOST_ROWS)} in this order are listed`,
-    columns.length > MOST_COLUMNS && `open a row for all ${formatNumber(columns.length)} fields`,
+    total !== undefined && total > MOST_ROWS && `the first ${fullNumber(MOST_ROWS)} in this order are listed`,
+    columns.length > MOST_COLUMNS && `open a row for all ${fullNumber(columns.length)} fields`,
   ];
   return (
     <Drawer.Root
@@ -48,7 +46,7 @@ function DocumentsDrawer({ selection }: { selection: Selection }) {
       <Drawer.Content aria-label="Documents">
         <Group className={classes.header} gap="xs" wrap="nowrap">
           <Text component="h2" size="sm" fw={600} flex="none">
-            {total === undefined ? 'Documents' : countOf(total, 'document')}
+            {total === undefined ? 'Documents' : plural(total, 'document')}
           </Text>
           <Text size="sm" c="dimmed" truncate>
             {remarks.filter(Boolean).join(' · ')}

@@ -22,13 +22,17 @@ function valuesAt(value: Json | undefined, path: string): Json[] {
     .flatMap((key) => valuesAt(value[key], path.slice(key.length + 1)));
 }
 
+const textOf = (value: Json) => (typeof value === 'string' ? value : stringifyJson(value));
+
+export const cellText = (document: Json, field: string) => valuesAt(document, field).map(textOf).join(', ');
+
 const unmarked = (fragment: string) => fragment.replaceAll(MATCH_START, '').replaceAll(MATCH_END, '');
 
 /** A cell's text in pieces, of which every second one is a match. */
 export function cellOf({ _source, highlight = {} }: Hit, field: string): string[] {
   const fragments = getOwn(highlight, field) ?? getOwn(highlight, `${field}.keyword`) ?? [];
   const texts = valuesAt(_source, field).map((value) => {
-    const text = typeof value === 'string' ? unmarked(value) : stringifyJson(value);
+    const text = unmarked(textOf(value));
     return fragments.find((fragment) => unmarked(fragment) === text) ?? text;
   });
   return texts.join(', ').split(new RegExp(`[${MATCH_START}${MATCH_END}]`));

@@ -4,8 +4,9 @@ import type { RequestPath } from '../../../engine/protocol/errors.ts';
 import { familyOf } from '../../../engine/protocol/fields.ts';
 import { stringifyJson, type Json } from '../../../engine/protocol/json.ts';
 import type { Kinds } from '../../../engine/protocol/kinds.ts';
+import { timeZones } from '../../ui/timeZones.ts';
 import { nodeAt } from '../request/parse.ts';
-import { holds, isKeyedByField, slotAt, type Schema, type Slot } from './schema.ts';
+import { holds, isKeyedByField, slotAt, type Schema, type Slot } from '../request/schema.ts';
 
 export interface Suggestion {
   readonly label: string;
@@ -106,9 +107,7 @@ function valuesAt(text: string, path: RequestPath, { kinds, fields }: Vocabulary
   if (holds(slot, 'field') || holds(list, 'field')) return { suggestions: fieldSuggestions(slot, fields) };
   if (holds(slot, 'nested-path'))
     return { suggestions: fieldSuggestions({ ...slot, families: ['nested'] }, fields) };
-  const values = holds(slot, 'time-zone')
-    ? ['UTC', ...Intl.supportedValuesOf('timeZone')]
-    : slot.forms.flatMap(choicesOf);
+  const values = holds(slot, 'time-zone') ? timeZones() : slot.forms.flatMap(choicesOf);
   const suggestions = [...new Set(values)].map((value) => valueSuggestion(value));
   return { suggestions, valuesOf: comparedField(text, path, { kinds, fields }) };
 }

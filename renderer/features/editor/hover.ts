@@ -1,8 +1,8 @@
 import { getLocation } from 'jsonc-parser';
 import { stringifyJson } from '../../../engine/protocol/json.ts';
 import { printJson } from '../request/print.ts';
+import { slotAt } from '../request/schema.ts';
 import type { Vocabulary } from './completion.ts';
-import { slotAt } from './schema.ts';
 
 /** Markdown that explains the key or the field's name at `offset`. It holds none of the user's own text. */
 export function explain(text: string, offset: number, { kinds, fields }: Vocabulary): string[] {

@@ -1,6 +1,6 @@
 import { languages, Range, type editor } from 'monaco-editor/editor';
+import { fullNumber } from '../../../engine/charts/format/numbers.ts';
 import { useKinds } from '../../client/useKinds.ts';
-import { formatNumber } from '../../ui/numbers.ts';
 import { frequentValues } from '../datasets/profile.ts';
 import { fieldsOf } from '../datasets/store.ts';
 import { activeTab } from '../tabs/store.ts';
@@ -28,7 +28,7 @@ export const rangeOf = (model: editor.ITextModel, { start, end }: { start: numbe
 async function withValues({ suggestions, valuesOf }: Completion): Promise<readonly Suggestion[]> {
   const buckets = valuesOf ? await frequentValues(dataset(), valuesOf, FREQUENT_VALUES).catch(() => []) : [];
   return [
-    ...buckets.map((it) => valueSuggestion(it.key_as_string ?? it.key, formatNumber(it.doc_count))),
+    ...buckets.map((it) => valueSuggestion(it.key_as_string ?? it.key, fullNumber(it.doc_count))),
     ...suggestions,
   ];
 }

@@ -1,4 +1,5 @@
-import { saveFile } from '../../client/files.ts';
+import { splitAddress } from '../../../engine/protocol/clusters.ts';
+import { askForFiles, saveFile } from '../../client/files.ts';
 import type { Command } from '../../commands/command.ts';
 import { attempt, notify } from '../../ui/notices.ts';
 import { useDatasets } from '../datasets/store.ts';
@@ -12,7 +13,7 @@ export const copyCommands = Object.entries(SNIPPETS).map(([language, write]) =>
     { id: `copy-as-${language.toLowerCase()}`, label: `Copy as ${language}`, menu: 'Request' },
     async (tab) => {
       // A cluster knows its index without the name of our connection to it.
-      await navigator.clipboard.writeText(write(tab.dataset.replace(/^[^:]*:/, ''), tab.text));
+      await navigator.clipboard.writeText(write(splitAddress(tab.dataset)?.index ?? tab.dataset, tab.text));
       notify(`Copied as ${language}.`);
     },
   ),
@@ -23,21 +24,14 @@ async function openRequestFile(file: File): Promise<void> {
   openTab(readRequestFile(await file.text(), { name: file.name.replace(/\.jsonc?$/, ''), dataset }));
 }
 
-function chooseRequestFiles(): void {
-  const input = Object.assign(document.createElement('input'), {
-    type: 'file',
-    accept: '.json,.jsonc',
-    multiple: true,
-  });
-  input.addEventListener('change', () => {
-    for (const file of input.files ?? []) attempt(`Opening ${file.name}`, () => openRequestFile(file));
-  });
-  input.click();
+async function chooseRequestFiles(): Promise<void> {
+  for (const file of await askForFiles('.json,.jsonc'))
+    attempt(`Opening ${file.name}`, () => openRequestFile(file));
 }
 
 export const saveRequestFile = onTab(
   { id: 'save-request-file', label: 'Save request to a file…', menu: 'File', shortcut: 'mod+shift+S' },
-  (tab) => saveFile(`${tab.name.replaceAll(/[\\/:*?"<>|]/g, '-')}.json`, writeRequestFile(tab)),
+  (tab) => saveFile(`${tab.name}.json`, writeRequestFile(tab)),
 );
 
 export const exchangeCommands: Command[] = [

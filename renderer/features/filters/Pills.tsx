@@ -2,6 +2,7 @@ import { Button, CloseButton, Group, Menu, Modal, Textarea, UnstyledButton } fro
 import { IconEye, IconEyeOff, IconPencil, IconPlusMinus, IconTrash } from '@tabler/icons-react';
 import { useState } from 'react';
 import { describeQuery } from '../../../engine/charts/format/queries.ts';
+import { typedSource } from '../request/edits.ts';
 import { parseRequest } from '../request/parse.ts';
 import { editRequest } from '../tabs/store.ts';
 import {
@@ -85,10 +86,8 @@ function ClauseDialog({ clause, text, onClose }: { clause: Clause; text: string;
   const { error, body } = parseRequest(source);
 
   function apply() {
-    // A comment on the last line would swallow the comma that follows the clause.
-    const closed = /\/\/[^"\n]*$/.test(source) ? `${source}\n` : source.trim();
     editRequest((current) =>
-      body === '{}' ? removeClause(current, clause) : replaceClause(current, clause, closed),
+      body === '{}' ? removeClause(current, clause) : replaceClause(current, clause, typedSource(source)),
     );
     onClose();
   }

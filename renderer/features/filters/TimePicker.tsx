@@ -4,6 +4,7 @@ import { useState, type SubmitEvent } from 'react';
 import { describeBounds, instantOf } from '../../../engine/charts/format/queries.ts';
 import type { JsonObject } from '../../../engine/protocol/json.ts';
 import { useLoaded } from '../../client/useLoaded.ts';
+import { timeZones } from '../../ui/timeZones.ts';
 import { spanOf } from '../datasets/profile.ts';
 import { useDatasets } from '../datasets/store.ts';
 import { millisOf } from '../request/intervals.ts';
@@ -140,9 +141,7 @@ function SpanForm({ field, bounds = {}, zone: firstZone, whole, onChoose }: Form
           searchable
           allowDeselect={false}
           comboboxProps={{ withinPortal: false }}
-          data={[
-            ...new Set(['UTC', Temporal.Now.timeZoneId(), firstZone, ...Intl.supportedValuesOf('timeZone')]),
-          ]}
+          data={[...new Set([firstZone, ...timeZones()])]}
           value={zone}
           onChange={(chosen) => setChosenZone(chosen ?? zone)}
         />

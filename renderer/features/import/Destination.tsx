@@ -1,6 +1,6 @@
 import { NativeSelect, SegmentedControl, Text, TextInput } from '@mantine/core';
+import { plural } from '../../../engine/charts/format/numbers.ts';
 import { splitAddress } from '../../../engine/protocol/clusters.ts';
-import { countOf } from '../../ui/numbers.ts';
 import { useDatasets } from '../datasets/store.ts';
 import { datasetNameOf, unusedName } from './draft.ts';
 import { editDraft, type Draft } from './store.ts';
@@ -29,7 +29,7 @@ export function Destination({ draft: { chosen, index, mode }, fault }: { draft: 
     const existing = [index, namesake].find((name) => names.includes(name)) ?? '';
     editDraft({ mode: next, index: next === 'create' ? unusedName(namesake, names) : existing });
   };
-  const rows = countOf(datasets.find(({ name }) => name === index)?.documents ?? 0, 'row');
+  const rows = plural(datasets.find(({ name }) => name === index)?.documents ?? 0, 'row');
   const outcome = {
     create: '',
     append: `Adds to its ${rows}.`,

@@ -1,11 +1,12 @@
 import { Alert, Button, Center, EmptyState, Group, Loader, Modal, Text } from '@mantine/core';
 import { IconAlertTriangle, IconFileAlert } from '@tabler/icons-react';
 import { useState } from 'react';
+import { plural } from '../../../engine/charts/format/numbers.ts';
 import type { ImportOptions } from '../../../engine/protocol/imports.ts';
 import { stringifyJson } from '../../../engine/protocol/json.ts';
 import { useLoaded } from '../../client/useLoaded.ts';
 import { attempt } from '../../ui/notices.ts';
-import { countOf, formatBytes } from '../../ui/numbers.ts';
+import { formatBytes } from '../../ui/numbers.ts';
 import { discardDraft, importDraft } from './actions.ts';
 import { Destination, useDestinationFault } from './Destination.tsx';
 import { MappingInput } from './MappingInput.tsx';
@@ -102,7 +103,7 @@ function Heading({ chosen }: Draft) {
   return (
     <>
       Import {chosen[0].name}
-      {chosen.length > 1 && ` and ${countOf(chosen.length - 1, 'more file')}`}
+      {chosen.length > 1 && ` and ${plural(chosen.length - 1, 'more file')}`}
       <Text span size="sm" c="dimmed" ml="xs">
         {formatBytes(bytes)}
       </Text>

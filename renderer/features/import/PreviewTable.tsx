@@ -1,10 +1,11 @@
 import { Button, NativeSelect, Table, TextInput } from '@mantine/core';
 import { useState } from 'react';
+import { plural } from '../../../engine/charts/format/numbers.ts';
 import { familyOf } from '../../../engine/protocol/fields.ts';
 import type { ImportOptions, Preview } from '../../../engine/protocol/imports.ts';
 import { FieldIcon } from '../../ui/FieldIcon.tsx';
-import { countOf } from '../../ui/numbers.ts';
-import { cellText } from './cells.ts';
+
+import { cellText } from '../documents/cells.ts';
 import { withName, withType } from './draft.ts';
 import classes from './PreviewTable.module.css';
 
@@ -40,7 +41,7 @@ export function PreviewTable({ preview: { columns, rows }, ...editing }: Props) 
             {columns.length > most && (
               <Table.Td>
                 <Button variant="subtle" onClick={() => setMost(most + COLUMN_STEP)}>
-                  {countOf(columns.length - most, 'more column')}
+                  {plural(columns.length - most, 'more column')}
                 </Button>
               </Table.Td>
             )}

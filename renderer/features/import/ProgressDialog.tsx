@@ -1,6 +1,7 @@
 import { Button, Group, Modal, Progress, Text } from '@mantine/core';
+import { plural } from '../../../engine/charts/format/numbers.ts';
 import type { ImportProgress } from '../../../engine/protocol/imports.ts';
-import { countOf, formatBytes } from '../../ui/numbers.ts';
+import { formatBytes } from '../../ui/numbers.ts';
 import { cancelWork } from './actions.ts';
 
 export function ProgressDialog({ index, progress }: { index: string; progress: ImportProgress }) {
@@ -20,7 +21,7 @@ export function ProgressDialog({ index, progress }: { index: string; progress: I
         <Text size="sm" c="dimmed" style={{ fontVariantNumeric: 'tabular-nums' }}>
           {rows === 0
             ? 'Reading…'
-            : `${countOf(rows, 'row')} · ${formatBytes(bytes)} of ${formatBytes(totalBytes)}`}
+            : `${plural(rows, 'row')} · ${formatBytes(bytes)} of ${formatBytes(totalBytes)}`}
         </Text>
         <Button variant="default" onClick={cancelWork}>
           Cancel

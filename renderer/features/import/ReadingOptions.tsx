@@ -1,5 +1,6 @@
 import { Checkbox, Group, NativeSelect, NumberInput, Select } from '@mantine/core';
 import type { ImportOptions } from '../../../engine/protocol/imports.ts';
+import { timeZones } from '../../ui/timeZones.ts';
 import { CHOICES, type ChosenOption } from './choices.ts';
 
 interface Props {
@@ -7,8 +8,6 @@ interface Props {
   shown: ImportOptions;
   onChange: (change: ImportOptions) => void;
 }
-
-const ZONES = [...new Set(['UTC', ...Intl.supportedValuesOf('timeZone')])];
 
 export function ReadingOptions(props: Props) {
   const { shown, onChange } = props;
@@ -40,7 +39,7 @@ export function ReadingOptions(props: Props) {
         searchable
         limit={50}
         allowDeselect={false}
-        data={ZONES}
+        data={timeZones()}
         value={shown.timeZone ?? 'UTC'}
         onFocus={({ currentTarget }) => currentTarget.select()}
         onChange={(timeZone) => onChange({ timeZone: timeZone ?? undefined })}

@@ -12,10 +12,10 @@ import {
   Title,
 } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { plural, fullNumber } from '../../../engine/charts/format/numbers.ts';
 import { mappingThatKeeps, type ImportReport, type WidenedColumn } from '../../../engine/protocol/imports.ts';
 import { getDataset } from '../../client/routes.ts';
 import { useLoaded } from '../../client/useLoaded.ts';
-import { countOf, formatNumber } from '../../ui/numbers.ts';
 import { canImportAgain, previewWithTypeKept } from './actions.ts';
 import { showImportReport } from './store.ts';
 
@@ -80,7 +80,7 @@ function Figure({ label, value }: { label: string; value: number }) {
         {label}
       </Text>
       <Text size="xl" fw={600}>
-        {formatNumber(value)}
+        {fullNumber(value)}
       </Text>
     </Paper>
   );
@@ -102,7 +102,7 @@ function Widened({ column, canRepeat }: { column: WidenedColumn; canRepeat: bool
   return (
     <Group wrap="nowrap" justify="space-between">
       <Text size="sm" style={{ overflowWrap: 'anywhere' }}>
-        <b>{field}</b> holds <Code>{value}</Code> on line {formatNumber(line)} of {file}.
+        <b>{field}</b> holds <Code>{value}</Code> on line {fullNumber(line)} of {file}.
         {!canRepeat && (
           <>
             {' '}
@@ -124,7 +124,7 @@ function SkippedLines({ files, skipped, skippedLines }: ImportReport) {
   const hasMany = files.length > 1;
   const body = skippedLines.map(({ file, line, reason }) => [
     ...(hasMany ? [file] : []),
-    formatNumber(line),
+    fullNumber(line),
     reason,
   ]);
   const unlisted = skipped - skippedLines.length;
@@ -136,7 +136,7 @@ function SkippedLines({ files, skipped, skippedLines }: ImportReport) {
         data={{
           head: [...(hasMany ? ['File'] : []), 'Line', 'Reason'],
           body,
-          caption: unlisted > 0 ? `and ${countOf(unlisted, 'more line')}` : undefined,
+          caption: unlisted > 0 ? `and ${plural(unlisted, 'more line')}` : undefined,
         }}
       />
     </Section>

@@ -11,8 +11,8 @@ import { useState } from 'react';
 import type { Sample } from '../../../engine/protocol/datasets.ts';
 import { useLoaded } from '../../client/useLoaded.ts';
 import { attempt } from '../../ui/notices.ts';
-import { openSample } from './actions.ts';
-import { takeFiles } from './commands.ts';
+import { openSample, previewFiles } from './actions.ts';
+
 import { listSamples } from './routes.ts';
 import classes from './StartPage.module.css';
 
@@ -21,6 +21,13 @@ const LOOKS: Partial<Record<string, [Icon, color: string]>> = {
   'car-sales': [IconCar, 'teal'],
   orders: [IconShoppingBag, 'orange'],
 };
+
+/** Takes the files of an input, and empties it, so that the same file can be chosen again. */
+function takeFiles(input: HTMLInputElement): void {
+  const files = [...(input.files ?? [])];
+  input.value = '';
+  attempt('Opening the file', () => previewFiles(files));
+}
 
 /** What the window shows while no request is open. */
 export function StartPage() {

@@ -1,9 +1,10 @@
 import { Button, Modal, Paper, SimpleGrid, Stack, Text } from '@mantine/core';
 import { useInterval } from '@mantine/hooks';
 import { useState, type ReactNode } from 'react';
+import { plural, fullNumber } from '../../../engine/charts/format/numbers.ts';
 import { useLoaded } from '../../client/useLoaded.ts';
 import { attempt } from '../../ui/notices.ts';
-import { countOf, formatBytes, formatNumber, formatShare } from '../../ui/numbers.ts';
+import { formatBytes, formatShare } from '../../ui/numbers.ts';
 import { Analyser } from './Analyser.tsx';
 import { Card, Rows, type Column } from './Card.tsx';
 import { Fields } from './Fields.tsx';
@@ -81,11 +82,11 @@ function Figures({ stats, segments, children }: Inside & { children: ReactNode }
   const hits =
     lookups === 0
       ? 'Not used yet'
-      : `${formatShare(cache.hit_count / lookups)} hits, ${countOf(cache.evictions, 'eviction')}`;
+      : `${formatShare(cache.hit_count / lookups)} hits, ${plural(cache.evictions, 'eviction')}`;
   const figures = [
-    ['Documents', formatNumber(docs.count), `${formatNumber(docs.deleted)} deleted, until a merge`],
-    ['On disk', formatBytes(store.size_in_bytes), `In ${countOf(segments.length, 'segment')}`],
-    ['Open scrolls', formatNumber(search.open_contexts), 'Each holds on to its segments'],
+    ['Documents', fullNumber(docs.count), `${fullNumber(docs.deleted)} deleted, until a merge`],
+    ['On disk', formatBytes(store.size_in_bytes), `In ${plural(segments.length, 'segment')}`],
+    ['Open scrolls', fullNumber(search.open_contexts), 'Each holds on to its segments'],
     ['Cache, of all datasets', formatBytes(cache.memory_size_in_bytes), hits, children],
   ] as const;
   return (
@@ -122,7 +123,7 @@ function Segments({ segments }: Inside) {
       cells: [
         name,
         shard,
-        formatNumber(live),
+        fullNumber(live),
         formatShare(deleted / (live + deleted || 1)),
         formatBytes(bytes),
       ],

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import { splitAddress } from '../../../engine/protocol/clusters.ts';
+import { isRemote } from '../../../engine/protocol/clusters.ts';
 import type { Command } from '../../commands/command.ts';
 import { activeTab } from '../tabs/store.ts';
 
@@ -12,6 +12,6 @@ export const inspectIndex: Command = {
   id: 'inspect-index',
   label: 'Inside the index',
   menu: 'View',
-  enabled: () => activeTab() !== undefined && !splitAddress(activeTab()!.dataset),
+  enabled: () => activeTab() !== undefined && !isRemote(activeTab()!.dataset),
   run: () => inspect(activeTab()?.dataset),
 };

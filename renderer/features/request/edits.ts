@@ -19,6 +19,9 @@ export function sourceAt(text: string, path: RequestPath): string | undefined {
   return node && text.slice(node.offset, endOf(node)).replaceAll(`\n${indentAt(text, node.offset)}`, '\n');
 }
 
+/** Typed JSON, ready for `setSource`. A comment on its last line would swallow the comma that follows it. */
+export const typedSource = (typed: string) => (/\/\/[^"\n]*$/.test(typed) ? `${typed}\n` : typed.trim());
+
 /** As `setValue`, for a value that is text already. */
 export function setSource(text: string, path: RequestPath, source: string): string {
   const node = nodeAt(text, path);

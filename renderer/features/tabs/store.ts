@@ -13,7 +13,7 @@ interface Tabs {
 
 export const useTabs = create<Tabs>(() => ({ tabs: [], closed: [], runs: 0 }));
 
-const activeOf = ({ tabs, activeId }: Tabs) => tabs.find(({ id }) => id === activeId);
+export const activeOf = ({ tabs, activeId }: Tabs) => tabs.find(({ id }) => id === activeId);
 
 export const useActiveTab = () => useTabs(activeOf);
 export const activeTab = () => activeOf(useTabs.getState());

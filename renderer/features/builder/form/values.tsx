@@ -4,7 +4,8 @@ import type { DatasetField } from '../../../../engine/protocol/datasets.ts';
 import { familyOf } from '../../../../engine/protocol/fields.ts';
 import { isJsonObject, type Json } from '../../../../engine/protocol/json.ts';
 import { FieldIcon } from '../../../ui/FieldIcon.tsx';
-import { renameKey, setSource, sourceAt } from '../../request/edits.ts';
+import { timeZones } from '../../../ui/timeZones.ts';
+import { renameKey, setSource, sourceAt, typedSource } from '../../request/edits.ts';
 import { parseRequest } from '../../request/parse.ts';
 import { editRequest } from '../../tabs/store.ts';
 import { become, setInnerField, setOption } from '../actions.ts';
@@ -87,8 +88,7 @@ export function NestedPathInput(props: OptionProps) {
 }
 
 export function TimeZoneInput(props: OptionProps) {
-  const zones = ['UTC', Temporal.Now.timeZoneId(), ...Intl.supportedValuesOf('timeZone')];
-  return <Picker {...picking(props)} choices={zones} placeholder="UTC" />;
+  return <Picker {...picking(props)} choices={timeZones()} placeholder="UTC" />;
 }
 
 export function PathInput(props: OptionProps) {
@@ -199,15 +199,16 @@ export function IntervalInput({ option, label, examples }: OptionProps & { examp
 /** The text of any value, comments and all. */
 export function SourceInput({ option, label }: OptionProps) {
   const { text } = useSurroundings();
-  // A comment on the last line would swallow the comma after the value.
-  const closed = (typed: string) => (/\/\/[^"\n]*$/.test(typed) ? `${typed}\n` : typed.trim());
   const isValue = (typed: string) =>
-    Object.keys(parseRequest(`{"value": ${closed(typed)}}`).request ?? {}).length === 1;
+    Object.keys(parseRequest(`{"value": ${typedSource(typed)}}`).request ?? {}).length === 1;
 
   function onType(typed: string) {
     if (typed.trim() === '') setOption(option, undefined, true);
     else
-      editRequest((current) => setSource(current, option.path, closed(typed)), JSON.stringify(option.path));
+      editRequest(
+        (current) => setSource(current, option.path, typedSource(typed)),
+        JSON.stringify(option.path),
+      );
   }
 
   return (

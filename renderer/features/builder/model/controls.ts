@@ -3,7 +3,7 @@ import type { RequestPath } from '../../../../engine/protocol/errors.ts';
 import type { FieldFamily } from '../../../../engine/protocol/fields.ts';
 import { getOwn, isJsonObject, type Json } from '../../../../engine/protocol/json.ts';
 import type { Kinds, OptionHolds } from '../../../../engine/protocol/kinds.ts';
-import type { Schema } from '../../editor/schema.ts';
+import type { Schema } from '../../request/schema.ts';
 import { optionsPath, schemaOf, type Branch } from './outline.ts';
 
 /** One value in an aggregation's options, which may be unset. */

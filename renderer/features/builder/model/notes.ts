@@ -1,6 +1,6 @@
 /** Warnings about requests that run, yet do not answer what was meant. */
+import { plural } from '../../../../engine/charts/format/numbers.ts';
 import { isJsonObject, type Json } from '../../../../engine/protocol/json.ts';
-import { countOf } from '../../../ui/numbers.ts';
 import { removeValue, setValue } from '../../request/edits.ts';
 import { reaching } from '../../request/fieldUses.ts';
 import { valueAt } from '../../request/parse.ts';
@@ -55,7 +55,7 @@ function sizeNote(branch: Branch, aggregations: Json | undefined): Note | undefi
   if (left === 0) return undefined;
   const wider = Math.max(WIDE_SIZE, 10 * sizeOf(branch));
   return {
-    message: `The pipeline ${reader.name} sees only the first ${countOf(sizeOf(branch), 'bucket')}. The rest, with ${countOf(left, 'document')}, are left out.`,
+    message: `The pipeline ${reader.name} sees only the first ${plural(sizeOf(branch), 'bucket')}. The rest, with ${plural(left, 'document')}, are left out.`,
     remedy: {
       label: `Raise size to ${wider.toLocaleString('en')}`,
       apply: (text) => ({ text: setValue(text, [...optionsPath(branch), 'size'], wider), path: branch.path }),

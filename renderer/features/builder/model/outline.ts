@@ -4,9 +4,9 @@ import type { DatasetField } from '../../../../engine/protocol/datasets.ts';
 import type { RequestPath } from '../../../../engine/protocol/errors.ts';
 import { getOwn, type JsonObject } from '../../../../engine/protocol/json.ts';
 import type { Kinds } from '../../../../engine/protocol/kinds.ts';
-import type { Schema } from '../../editor/schema.ts';
 import { aggregationsOf, type Aggregation } from '../../request/aggregations.ts';
 import { requestOf } from '../../request/parse.ts';
+import type { Schema } from '../../request/schema.ts';
 
 export type Kind = Kinds['aggregations'][string];
 

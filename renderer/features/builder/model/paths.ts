@@ -1,5 +1,5 @@
 /** What a `buckets_path` or an `order` can name. */
-import type { Schema } from '../../editor/schema.ts';
+import type { Schema } from '../../request/schema.ts';
 import { hasBuckets, isPipeline, type Branch, type Kind } from './outline.ts';
 
 const DEFAULT_PERCENTS = [1, 5, 25, 50, 75, 95, 99];
