@@ -1,3 +1,5 @@
+import { advance } from '../threads/cancel.ts';
+
 /** Keeps the first `size` of the items that it is offered, in the order of `compare`. */
 export class Best<Item> {
   /** Once full, a heap with the last of the kept items at its root. */
@@ -18,6 +20,7 @@ export class Best<Item> {
   /** Whether the item was kept. */
   offer(item: Item): boolean {
     const items = this.#items;
+    advance();
     if (items.length < this.#size) {
       if (items.push(item) === this.#size)
         for (let at = (this.#size >> 1) - 1; at >= 0; at--) this.#sink(at, items[at]);

@@ -1,3 +1,4 @@
+import { advance } from '../threads/cancel.ts';
 import { scratch } from './spares.ts';
 
 /** Below this many terms, insertion beats another counting pass. */
@@ -16,6 +17,7 @@ export function sortTerms(ids: Int32Array, bytes: DataView, starts: Int32Array):
     let depth = pending.pop()!;
     const to = pending.pop()!;
     const from = pending.pop()!;
+    advance((to - from) >> 2);
     if (depth < 0) {
       depth = ~depth;
       if (!loadKeys(ids, keys, from, to, depth, bytes, starts)) {

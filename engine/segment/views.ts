@@ -4,6 +4,7 @@ import { termCount, textAt, type Dictionary } from '../columns/dictionary.ts';
 import { decodeNumbers, encodeNumbers } from '../columns/numbers.ts';
 import { sortRows } from '../columns/ordering.ts';
 import type { Pair } from '../mapping/field.ts';
+import { advance } from '../threads/cancel.ts';
 
 export function adjustNumbers(stored: Column, adjust: (value: Pair) => Pair): Column {
   const majors = decodeNumbers(stored);
@@ -24,9 +25,10 @@ export function adjustTerms(
   adjust: (term: string) => string | readonly string[] | undefined,
 ): Column & Dictionary {
   const builder = new TermBuilder();
-  const idsOf = Array.from({ length: termCount(terms) }, (_, ordinal) =>
-    [adjust(textAt(terms, ordinal)) ?? []].flat().map((term) => builder.terms.internText(term)),
-  );
+  const idsOf = Array.from({ length: termCount(terms) }, (_, ordinal) => {
+    advance();
+    return [adjust(textAt(terms, ordinal)) ?? []].flat().map((term) => builder.terms.internText(term));
+  });
   for (let row = 0; row < stored.rows; row++) {
     for (let at = startOf(stored, row); at < startOf(stored, row + 1); at++) {
       for (const id of idsOf[stored.codes[at]]) builder.addId(row, id);

@@ -60,3 +60,14 @@ export function checkpoint(): void {
     throw new EngineError(429, TIMED_OUT, 'the request ran past its [timeout]');
   }
 }
+
+/** A step is at most a few microseconds of work, so this many are some milliseconds. */
+const STEPS_PER_CHECKPOINT = 8192;
+const pace = { stepsLeft: STEPS_PER_CHECKPOINT };
+
+/** Counts steps of work, and has a `checkpoint` after every few thousand. For loops whose turns are too short for one. */
+export function advance(steps = 1): void {
+  if ((pace.stepsLeft -= steps) > 0) return;
+  pace.stepsLeft = STEPS_PER_CHECKPOINT;
+  checkpoint();
+}

@@ -1,5 +1,6 @@
 import { Scratch } from '../columns/runs.ts';
 import { charge } from '../threads/budget.ts';
+import { advance } from '../threads/cancel.ts';
 import type { Batch } from './batch.ts';
 import { keyedAs, type Keyed, type Keys } from './keys.ts';
 
@@ -40,6 +41,7 @@ export class InternedKeys<Value extends string | number | bigint> implements Key
   intern(value: Value): number {
     let key = this.#keys.get(value);
     if (key === undefined) {
+      advance();
       charge(BYTES_PER_VALUE + (typeof value === 'string' ? 2 * value.length : 0));
       this.#keys.set(value, (key = this.#values.push(value) - 1));
     }
@@ -51,6 +53,7 @@ export class InternedKeys<Value extends string | number | bigint> implements Key
   }
 
   compare(a: number, b: number): number {
+    advance();
     return compareValues(this.#values[a], this.#values[b]);
   }
 

@@ -5,6 +5,7 @@ import { integer, number, type Scalar } from '../../protocol/options.ts';
 import { everything } from '../../query/matchers.ts';
 import { queryOption } from '../../query/query.ts';
 import { allocate } from '../../threads/budget.ts';
+import { advance } from '../../threads/cancel.ts';
 import type { Keys } from '../../values/keys.ts';
 import {
   advanced,
@@ -64,24 +65,28 @@ function bestSets(baskets: readonly ItemSet[], parts: readonly Part[], wanted: W
     (item: number) => Math.floor(item / parts.length),
   ];
   const counts = new Map<number, number>();
-  for (const { items, count } of baskets)
+  for (const { items, count } of baskets) {
+    advance(items.length);
     for (const item of items) counts.set(item, (counts.get(item) ?? 0) + count);
+  }
   const frequent = [...counts.keys()]
     .filter(
       (item) =>
         counts.get(item)! >= wanted.leastCount && parts[partOf(item)].accepts?.(keyOf(item)) !== false,
     )
-    .sort(
-      (a, b) =>
+    .sort((a, b) => {
+      advance();
+      return (
         counts.get(b)! - counts.get(a)! ||
         partOf(a) - partOf(b) ||
-        parts[partOf(a)].keys.compare(keyOf(a), keyOf(b)),
-    );
+        parts[partOf(a)].keys.compare(keyOf(a), keyOf(b))
+      );
+    });
   const ranks = new Map(frequent.map((item, rank) => [item, rank]));
-  const ranked = baskets.map(({ items, count }) => ({
-    count,
-    items: items.filter((item) => ranks.has(item)).map((item) => ranks.get(item)!),
-  }));
+  const ranked = baskets.map(({ items, count }) => {
+    advance(items.length);
+    return { count, items: items.filter((item) => ranks.has(item)).map((item) => ranks.get(item)!) };
+  });
   return closedSets(ranked, wanted).map(({ items, count }) => ({
     count,
     items: items.map((rank) => frequent[rank]),

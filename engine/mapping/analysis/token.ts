@@ -1,3 +1,5 @@
+import { advance } from '../../threads/cancel.ts';
+
 export interface Token {
   term: string;
   /** From 0. Removed tokens leave gaps, and alternatives share a position. */
@@ -68,6 +70,7 @@ export function chain(
   }
   return {
     analyze(text) {
+      advance(1 + text.length);
       let tokens = tokenizeFrom(text, 0);
       for (const filter of filters) tokens = filter.apply(tokens);
       return tokens;

@@ -2,7 +2,6 @@ import { termCount, type Dictionary } from '../../columns/dictionary.ts';
 import { TermTable } from '../../columns/term-table.ts';
 import type { Analyzer } from '../../mapping/analysis/analysis.ts';
 import { allocate, grown } from '../../threads/budget.ts';
-import { checkpoint } from '../../threads/cancel.ts';
 
 /** The tokens of distinct strings. String `n` has those from `firsts[n]` up to `firsts[n + 1]`. */
 export interface AnalyzedStrings {
@@ -41,7 +40,6 @@ export function analyzeStrings(strings: Dictionary, analyzer: Analyzer): Analyze
   let positions: Int32Array | undefined;
   let count = 0;
   for (let string = 0; string < termCount(strings); string++) {
-    if (string % 256 === 0) checkpoint();
     const found = analyzer.analyze(buffer.toString('utf8', starts[string], starts[string + 1]));
     tokens = grown(tokens, count + found.length);
     if (!positions && found.some(({ position }, at) => position !== at))

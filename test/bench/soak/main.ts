@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { Random } from '../../../engine/api/samples/random.ts';
-import { ROOT, startServer } from '../../e2e/harness/server.ts';
+import { startServer } from '../../e2e/harness/server.ts';
 import { call } from '../peers/http.ts';
 import { printRow } from '../report.ts';
 import { createIndex, scrollPairs, searcher, writer } from './clients.ts';
@@ -21,7 +21,7 @@ const MiB = 2 ** 20;
 
 // The cache grows until it is full, so a small one lets a leak show early.
 process.env.AGGSCOPE_MEMORY_MB = flags.memory;
-const server = await startServer({ command: join(ROOT, 'engine/cli/main.ts'), flags: ['--no-auth'] });
+const server = await startServer({ flags: ['--no-auth'] });
 const sendToRoot = (method: string, path: string, body?) => call(server.origin, method, path, body);
 const send = (method: string, path: string, body?) => sendToRoot(method, `/soak${path}`, body);
 const randomFor = (client: number) => new Random(Number(flags.seed) * 7919 + client * 104_729);

@@ -2,6 +2,7 @@ import { groupAt, groupPositions, type Groups } from '../../../columns/grouping.
 import { PairTable } from '../../../columns/pair-table.ts';
 import { Scratch } from '../../../columns/runs.ts';
 import { allocate, charge, grown } from '../../../threads/budget.ts';
+import { advance } from '../../../threads/cancel.ts';
 import type { Batch } from '../../../values/batch.ts';
 import { KeyResolver, type Keys } from '../../../values/keys.ts';
 import { byPlace } from '../../../values/tuples.ts';
@@ -84,6 +85,7 @@ export class Baskets {
     const ends = groupAt((this.#byOwner ??= this.#group()), owner).filter((node) => this.#counts[node] > 0);
     charge(BYTES_PER_BASKET * ends.length);
     return Array.from(ends, (end) => {
+      advance();
       const own: number[] = [];
       for (let node = end; parents[node] !== ROOT; node = parents[node]) own.push(items[node]);
       return { items: own, count: this.#counts[end] };

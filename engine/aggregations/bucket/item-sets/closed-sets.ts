@@ -1,5 +1,5 @@
 import { Best } from '../../../columns/best.ts';
-import { checkpoint } from '../../../threads/cancel.ts';
+import { advance, checkpoint } from '../../../threads/cancel.ts';
 
 /** Some items, numbered from 0, and how many documents have them all. */
 export interface ItemSet {
@@ -33,6 +33,7 @@ export function closedSets(baskets: readonly ItemSet[], { size, leastCount, leas
     const counts: number[] = [];
     let count = 0;
     for (const basket of holders) {
+      advance();
       count += basket.count;
       for (const item of basket.items) counts[item] = (counts[item] ?? 0) + basket.count;
     }

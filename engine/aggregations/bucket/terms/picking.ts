@@ -1,4 +1,4 @@
-import { checkpoint } from '../../../threads/cancel.ts';
+import { advance, checkpoint } from '../../../threads/cancel.ts';
 import type { Buckets } from '../../framework/buckets.ts';
 import type { Criterion, Order } from '../../framework/order.ts';
 import type { KeyTest } from './term-filter.ts';
@@ -42,6 +42,7 @@ export function pick(
       bar = leading(best.last.bucket);
   }
   for (const key of extra) {
+    advance();
     if (counts[buckets.find(owner, key)] === 0 && (!accepts || accepts(key)))
       best.offer({ key, bucket: buckets.empty });
   }

@@ -1,12 +1,12 @@
 import { Scratch } from '../../../columns/runs.ts';
 import { badRequest } from '../../../protocol/errors.ts';
+import { advance } from '../../../threads/cancel.ts';
 import { NumberDecoder } from '../../../values/entries.ts';
 import { keyedAs } from '../../../values/keys.ts';
 import type { Values } from '../../../values/values.ts';
 import { Buckets } from '../../framework/buckets.ts';
 import type { AggregationContext } from '../../framework/kind.ts';
 import type { Distribution } from './distribution.ts';
-import { sampleOf } from './sample.ts';
 
 /** The upper word of a double holds this many bits of its fraction. */
 const FRACTION_BITS = 20;
@@ -19,7 +19,8 @@ export function hdrHistograms(values: Values, digits: number, context: Aggregati
   const dropped = FRACTION_BITS - (Math.ceil(Math.log2(2 * 10 ** digits)) - 1);
   const bits = new DataView(new ArrayBuffer(8));
   const startOf = (bin: number) => {
-    bits.setBigUint64(0, BigInt(bin) << BigInt(32 + dropped));
+    bits.setUint32(0, bin << dropped);
+    bits.setUint32(4, 0);
     return bits.getFloat64(0);
   };
   const buckets = new Buckets(context, { width: Infinity }, []);
@@ -41,19 +42,18 @@ export function hdrHistograms(values: Values, digits: number, context: Aggregati
       buckets.collect(keyedAs(entries, bins, false));
     },
     sample(owner) {
-      const counted = Array.from(buckets.layout.bucketsOf(owner), (bucket) => [
-        buckets.layout.keyOf(bucket),
-        buckets.counts[bucket],
-      ]);
+      const { layout } = buckets;
+      const bins = layout
+        .bucketsOf(owner)
+        .map((bucket) => layout.keyOf(bucket))
+        .sort();
+      advance(bins.length);
+      const counts = bins.map((bin) => buckets.counts[buckets.find(owner, bin)]);
       // A bin is shown by its highest value, in the finest steps that the histogram has.
-      const finest = counted.reduce(
-        (least, [bin]) => (bin > 0 ? Math.min(least, startOf(bin + 1) - startOf(bin)) : least),
-        Infinity,
-      );
-      return sampleOf(
-        'hdr',
-        counted.map(([bin, count]) => [bin > 0 ? startOf(bin + 1) - finest : 0, count]),
-      );
+      const lowest = bins.find((bin) => bin > 0) ?? 0;
+      const finest = startOf(lowest + 1) - startOf(lowest);
+      const tops = new Float64Array(bins).map((bin) => (bin > 0 ? startOf(bin + 1) - finest : 0));
+      return { method: 'hdr', size: counts.reduce((a, b) => a + b, 0), values: tops, counts };
     },
   };
 }

@@ -1,3 +1,4 @@
+import { advance } from '../../../threads/cancel.ts';
 import { selectRanks } from './select-ranks.ts';
 
 /** One owner's numbers. Without `counts`, each of `values` stands once and they are in no order. */
@@ -11,8 +12,11 @@ export interface Sample {
 }
 
 /** A sample from pairs of a value and a count, in any order. */
-export function sampleOf(method: Sample['method'], points: [value: number, count: number][]): Sample {
-  points.sort((a, b) => a[0] - b[0]);
+function sampleOf(method: Sample['method'], points: [value: number, count: number][]): Sample {
+  points.sort((a, b) => {
+    advance();
+    return a[0] - b[0];
+  });
   const counts = Int32Array.from(points, ([, count]) => count);
   return {
     method,

@@ -1,5 +1,6 @@
 import { firstWhere } from '../../../columns/dictionary.ts';
 import { allocate, withBudget } from '../../../threads/budget.ts';
+import { advance } from '../../../threads/cancel.ts';
 
 const BINS = 2048;
 /** Up to this many values, or after this many rounds on a very skewed set, sorting is quicker. */
@@ -12,6 +13,7 @@ const MOST_ROUNDS = 6;
  * hard-to-predict branch, several times quicker than quickselect.
  */
 export function selectRanks(values: Float64Array, ranks: readonly number[], round = 0): number[] {
+  advance(values.length >> 4);
   const [min, max] = values.length > FEW ? extremes(values) : [0, Infinity];
   if (min === max) return ranks.map(() => min);
   const perUnit = (BINS - 1) / (max - min);
