@@ -14,12 +14,11 @@ import type { ReaderTasks, WriterTasks } from './tasks.ts';
 import { Upkeep } from './upkeep.ts';
 
 /** What every worker is born with. */
-export interface WorkerSetup {
+export interface WorkerSetup extends Pick<EngineOptions, 'first' | 'closedShortcuts'> {
   readonly role: 'reader' | 'writer';
   readonly dataDir: string;
   readonly arena: ArenaMemory;
   readonly allowance: number;
-  readonly first: EngineOptions['first'];
 }
 
 type Endpoints<Tasks> = {
@@ -65,6 +64,7 @@ export class Host {
       arena: createArenaMemory(memory / 2),
       allowance: this.allowance,
       first: options.first,
+      closedShortcuts: options.closedShortcuts,
     };
     this.readers = new Pool(WORKER_ENTRY, threads, { ...setup, role: 'reader' } satisfies WorkerSetup);
     this.writer = new Pool(WORKER_ENTRY, 1, { ...setup, role: 'writer' } satisfies WorkerSetup);

@@ -1,8 +1,11 @@
 import { kernel } from './kernel.ts';
 import { scratch } from './spares.ts';
 
-/** Values are summarised and packed in blocks of this many, and documents are searched in batches of as many. */
-export const BLOCK = 4096;
+/**
+ * Values are summarised and packed in blocks of this many, so it is part of the stored format. Documents are searched in
+ * batches of as many: half the size was measured 5% slower, and twice the size no quicker.
+ */
+export const BLOCK = 8192;
 
 export type Codes = Uint8Array | Uint16Array | Int32Array | Float64Array;
 
@@ -53,6 +56,11 @@ export const decode = ({ base, step, scale }: Encoding, code: number) => (base +
 
 /** Where a row's values start among the codes. They end where the next row's start. */
 export const startOf = ({ offsets }: Pick<Column, 'offsets'>, row: number) => (offsets ? offsets[row] : row);
+
+/** Where the values of a block of rows start and end among the codes. */
+export function rowSpan(column: Column, block: number): [start: number, end: number] {
+  return [startOf(column, block * BLOCK), startOf(column, Math.min(column.rows, (block + 1) * BLOCK))];
+}
 
 export function summarize(column: Column): ColumnSummary {
   const { rows, values, multi, low, high, paired, base, step, scale, integral } = column;

@@ -25,6 +25,14 @@ export function zeros(length: number): Int32Array {
   return allZero.subarray(0, length);
 }
 
+/** The items of all the pieces in one array, which is a lone piece itself. */
+export function joined(pieces: readonly Float64Array[]): Float64Array {
+  if (pieces.length === 1) return pieces[0];
+  const all = new Float64Array(pieces.reduce((sum, { length }) => sum + length, 0));
+  pieces.reduce((at, piece) => (all.set(piece, at), at + piece.length), 0);
+  return all;
+}
+
 /** An array that is used again for each batch. */
 export class Scratch<Array extends NumberArray> {
   #whole: Array;

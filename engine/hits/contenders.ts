@@ -1,4 +1,5 @@
 import { kernel } from '../columns/kernel.ts';
+import type { Owners } from '../values/batch.ts';
 import type { Places } from './criterion.ts';
 
 /**
@@ -13,7 +14,7 @@ export const nextContender = kernel(
     floor: number,
     floorLoses: boolean,
     ceiling: number,
-    owners: Int32Array,
+    owners: Owners,
     bars: Float64Array,
     tiesLose: boolean,
     seconds: Places['majors'] | undefined,

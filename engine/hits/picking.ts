@@ -11,7 +11,7 @@ import { childReader } from '../query/nesting.ts';
 import { anyCase, queryOption } from '../query/query.ts';
 import type { Segment } from '../segment/segment.ts';
 import { whilePinned } from '../threads/cache.ts';
-import { Narrower, type Batch } from '../values/batch.ts';
+import { Narrower, type Batch, type Owners } from '../values/batch.ts';
 import { EntryReader, NumberDecoder, type Entries } from '../values/entries.ts';
 import type { ValuesContext } from '../values/values.ts';
 import type { Places } from './criterion.ts';
@@ -99,7 +99,7 @@ export function picker(
   };
 }
 
-const scatter = kernel((numbers: Float64Array, owners: Int32Array, majors: Float64Array) => {
+const scatter = kernel((numbers: Float64Array, owners: Owners, majors: Float64Array) => {
   for (let at = 0; at < numbers.length; at++) majors[owners[at]] = numbers[at];
 });
 

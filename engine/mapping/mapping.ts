@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { at, badRequest } from '../protocol/errors.ts';
 import { familyOf, type FieldTypeName } from '../protocol/fields.ts';
 import { getOwn, type JsonObject } from '../protocol/json.ts';
-import { flag, jsonObject, parseOptions } from '../protocol/options.ts';
+import { flag, jsonObject, parseObject, parseOptions } from '../protocol/options.ts';
 import { didYouMean } from '../protocol/suggestions.ts';
 import type { Analysis } from './analysis/analysis.ts';
 import { dateFormat } from './dates/format.ts';
@@ -139,7 +139,7 @@ export class Mapping {
     const shares = parent && isString(parent.type) && isString(type);
     const column = shares ? parent.column : `field/${name}`;
     const multiFields = Object.entries((options.fields ?? {}) as JsonObject).map(([suffix, inner]) =>
-      this.compile(`${name}.${suffix}`, parseOptions(jsonObject(), inner, [...path, 'fields', suffix]), {
+      this.compile(`${name}.${suffix}`, parseObject(inner, [...path, 'fields', suffix]), {
         type,
         column,
       }),

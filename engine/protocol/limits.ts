@@ -26,7 +26,7 @@ export const LIMITS = {
   scriptText: { most: 16 * MiB, of: 'characters in a string that a script makes' },
   scriptDigits: { most: 2000, of: 'digits in a BigDecimal' },
   scriptMemory: { most: 512 * MiB, of: 'bytes of memory for a script' },
-  scriptedValues: { most: 4096 * 1000, of: 'values from a script for 4,096 documents' },
+  scriptedValues: { most: 8192 * 1000, of: 'values from a script for 8,192 documents' },
   emittedValues: { most: 100, of: 'values from a runtime field for one document' },
   openScrolls: { most: 500, of: 'open scrolls and points in time' },
   queuedSearches: { most: 1000, of: 'searches waiting to run' },

@@ -65,6 +65,10 @@ export function parseOptions<Schema extends z.ZodType>(
   throw badRequest(issue.message, [...path, ...(issue.path as RequestPath)], 'parsing_exception');
 }
 
+const anObject = jsonObject();
+
+export const parseObject = (value: unknown, path?: RequestPath) => parseOptions(anObject, value, path);
+
 /** A misspelt key explains a missing one, and a union's fault lies in the branch that got furthest. */
 function likeliest(issues: readonly z.core.$ZodIssue[]): z.core.$ZodIssue {
   const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];

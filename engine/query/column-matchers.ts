@@ -4,6 +4,7 @@ import { kernel } from '../columns/kernel.ts';
 import { isConsecutive } from '../columns/runs.ts';
 import { comparePairs, type Pair } from '../mapping/field.ts';
 import { allocate } from '../threads/budget.ts';
+import { mayTake } from '../threads/shortcuts.ts';
 import { ALL, keeping, NONE } from './matchers.ts';
 import type { Matcher } from './query.ts';
 
@@ -60,14 +61,15 @@ export function matchCodes(column: Column, least: number, most: number, table?: 
   if (takesAll(column.low, column.high)) return ALL;
   const narrow = !(codes instanceof Float64Array);
   let rare = false;
+  const trustsBounds = mayTake('block bounds');
   return keeping((docs, kept) => {
     const [from, to] = codeBounds(
       column,
       startOf(column, docs[0]),
       startOf(column, docs[docs.length - 1] + 1) - 1,
     );
-    if (to < low || high < from) return 0;
-    if (takesAll(from, to)) return docs.length;
+    if (trustsBounds && (to < low || high < from)) return 0;
+    if (trustsBounds && takesAll(from, to)) return docs.length;
     const count = keepCodes(codes, offsets, docs, isConsecutive(docs), narrow, rare, low, high, table, kept);
     rare = count * RARE < docs.length;
     return count;

@@ -3,7 +3,7 @@ import type { Field } from '../mapping/field.ts';
 import { at, badRequest, type RequestPath } from '../protocol/errors.ts';
 import { getOwn, isJsonObject, type Json } from '../protocol/json.ts';
 import { checkLimit } from '../protocol/limits.ts';
-import { jsonObject, parseOptions } from '../protocol/options.ts';
+import { parseObject, parseOptions } from '../protocol/options.ts';
 import { didYouMean } from '../protocol/suggestions.ts';
 import type { IndexReader } from '../segment/reader.ts';
 import type { SegmentIndex } from '../segment/segment.ts';
@@ -72,7 +72,7 @@ function compileApart(json: Json, path: RequestPath, depth: number, scope: Scope
 function compileClause(json: Json, outerPath: RequestPath, depth: number, outer: Scope & Findings): Query {
   checkLimit('queryDepth', depth);
   outer.count(1);
-  const [name, body] = onlyEntry(parseOptions(jsonObject(), json, outerPath), 'kind of query', outerPath);
+  const [name, body] = onlyEntry(parseObject(json, outerPath), 'kind of query', outerPath);
   const kind = getOwn(QUERIES, name);
   if (!kind) {
     throw badRequest(
@@ -113,7 +113,7 @@ function parseKindOptions(kind: QueryKind, body: Json, path: RequestPath): Commo
   if (!schemas.has(kind)) schemas.set(kind, kind.options());
   const schema = schemas.get(kind) as z.ZodType<CommonOptions>;
   if (kind.shorthand === undefined) return parseOptions(schema, body, path);
-  const [field, given] = onlyEntry(parseOptions(jsonObject(), body, path), 'field', path);
+  const [field, given] = onlyEntry(parseObject(body, path), 'field', path);
   const options = parseOptions(schema, isJsonObject(given) ? given : { [kind.shorthand]: given }, [
     ...path,
     field,

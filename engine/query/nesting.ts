@@ -3,7 +3,7 @@ import { consecutive, isConsecutive, Scratch } from '../columns/runs.ts';
 import type { Segment } from '../segment/segment.ts';
 import { allocate } from '../threads/budget.ts';
 import { whilePinned } from '../threads/cache.ts';
-import type { Batch } from '../values/batch.ts';
+import type { Batch, Owners } from '../values/batch.ts';
 import { countValues } from '../values/entries.ts';
 import { descendantOffsets } from './kinds/nested.ts';
 
@@ -32,13 +32,7 @@ export function ancestorReader(outer: string, path: string): (batch: Batch) => I
 
 /** A row with several owners gives each child to all of them in turn, which keeps the children ascending. */
 const listChildren = kernel(
-  (
-    docs: Int32Array,
-    owners: Int32Array,
-    offsets: Int32Array,
-    children: Int32Array,
-    childOwners: Int32Array,
-  ) => {
+  (docs: Int32Array, owners: Owners, offsets: Int32Array, children: Int32Array, childOwners: Int32Array) => {
     for (let from = 0, to = 1, count = 0; from < docs.length; from = to++) {
       const doc = docs[from];
       while (to < docs.length && docs[to] === doc) to++;

@@ -2,7 +2,7 @@ import { BLOCK } from '../columns/column.ts';
 import { checkpoint } from '../threads/cancel.ts';
 
 /** Rows that a thread takes at a time: few enough to share the last segment fairly and to cancel promptly. */
-const RUN = 8 * BLOCK;
+const RUN = 4 * BLOCK;
 const PAST_THE_END = 2 ** 30;
 
 /** Shared by the threads of one scan: the next untouched segment, and then how many rows of each are claimed. */

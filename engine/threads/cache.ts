@@ -11,6 +11,7 @@ let shared: Arena | undefined;
 const held = new Map<string, unknown>();
 const heldKeys: string[] = [];
 const heldEntries: number[] = [];
+const keysOfBundles = new WeakMap<object, string>();
 
 /** The innermost `pinning` under way. */
 let scope = { open: true };
@@ -42,10 +43,21 @@ export function cached<Shape extends Bundle<Shape>>(key: string, build: () => Sh
     }),
   );
   const bundle = viewBundle<Shape>(bytes);
+  keysOfBundles.set(bundle, key);
   held.set(key, bundle);
   heldKeys.push(key);
   heldEntries.push(entry);
   return bundle;
+}
+
+/** Something worked out from one bundle alone, and cached beside it. Undefined if `cached` did not give that bundle. */
+export function derivedFrom<Shape extends Bundle<Shape>>(
+  bundle: object,
+  name: string,
+  build: () => Shape,
+): Shape | undefined {
+  const key = keysOfBundles.get(bundle);
+  return key === undefined ? undefined : cached(`${name} of ${key}`, build);
 }
 
 /** Runs `work`, which must be synchronous, and then releases whatever it was the first to take from the cache. */

@@ -1,6 +1,9 @@
 import { kernel } from '../columns/kernel.ts';
-import { isConsecutive, Scratch, zeros } from '../columns/runs.ts';
+import { consecutive, isConsecutive, Scratch, zeros } from '../columns/runs.ts';
 import type { Segment } from '../segment/segment.ts';
+
+/** Buckets' numbers. They may be a column's own codes, so a copy needs room for more than their type holds. */
+export type Owners = Uint8Array | Uint16Array | Int32Array;
 
 /**
  * Some documents of one segment on their way down an aggregation tree, each with the parent bucket that owns it.
@@ -10,7 +13,7 @@ export interface Batch {
   readonly segment: Segment;
   /** Rows in ascending order. One comes several times when it has several owners. */
   readonly docs: Int32Array;
-  readonly owners: Int32Array;
+  readonly owners: Owners;
   /** Whether all the owners are known to be the same. */
   readonly uniform: boolean;
 }
@@ -22,8 +25,16 @@ export const rootBatch = (segment: Segment, docs: Int32Array): Batch => ({
   uniform: true,
 });
 
+/** The batch with each entry's place as its owner, so that what is read for it tells which entry it came from. */
+export const byPlace = ({ segment, docs }: Batch): Batch => ({
+  segment,
+  docs,
+  owners: consecutive(0, docs.length),
+  uniform: false,
+});
+
 const keepOwners = kernel(
-  (docs: Int32Array, dense: boolean, owners: Int32Array, kept: Int32Array, keptOwners: Int32Array) => {
+  (docs: Int32Array, dense: boolean, owners: Owners, kept: Int32Array, keptOwners: Int32Array) => {
     const first = docs[0];
     for (let at = 0, next = 0; next < kept.length; at++) {
       keptOwners[next] = owners[dense ? (kept[next] - first) | 0 : at];

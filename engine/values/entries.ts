@@ -1,7 +1,7 @@
-import { DOUBLES, type Codes, type Column, type Encoding } from '../columns/column.ts';
+import { BLOCK, DOUBLES, rowSpan, type Codes, type Column, type Encoding } from '../columns/column.ts';
 import { kernel } from '../columns/kernel.ts';
 import { consecutive, isConsecutive, Scratch, zeros } from '../columns/runs.ts';
-import type { Batch } from './batch.ts';
+import type { Batch, Owners } from './batch.ts';
 
 /** A batch with one entry for each value: entry `i` is `codes[positions[i]]`, of `docs[i]`, for `owners[i]`. */
 export interface Entries extends Batch {
@@ -16,6 +16,17 @@ export interface Entries extends Batch {
   readonly column: Column | undefined;
 }
 
+/** The block of rows of which the entries are all the values, and for one owner; or -1. */
+export function wholeBlock(
+  entries: Pick<Entries, 'column' | 'codes' | 'docs' | 'positions' | 'uniform'>,
+): number {
+  const { column, codes, docs, positions, uniform } = entries;
+  if (!uniform || codes !== column?.codes || !isConsecutive(positions)) return -1;
+  const block = Math.floor(docs[0] / BLOCK);
+  const [start, end] = rowSpan(column, block);
+  return positions[0] === start && positions.length === end - start ? block : -1;
+}
+
 export const countValues = kernel((docs: Int32Array, offsets: Int32Array) => {
   let count = 0;
   for (let at = 0; at < docs.length; at++) count += offsets[docs[at] + 1] - offsets[docs[at]];
@@ -26,7 +37,7 @@ export const countValues = kernel((docs: Int32Array, offsets: Int32Array) => {
 const listValues = kernel(
   (
     docs: Int32Array,
-    owners: Int32Array,
+    owners: Owners,
     offsets: Int32Array,
     multi: boolean,
     entryDocs: Int32Array,
@@ -53,11 +64,9 @@ const listValues = kernel(
   },
 );
 
-const ownersOfRows = kernel(
-  (rows: Int32Array, first: number, owners: Int32Array, entryOwners: Int32Array) => {
-    for (let at = 0; at < rows.length; at++) entryOwners[at] = owners[(rows[at] - first) | 0];
-  },
-);
+const ownersOfRows = kernel((rows: Int32Array, first: number, owners: Owners, entryOwners: Int32Array) => {
+  for (let at = 0; at < rows.length; at++) entryOwners[at] = owners[(rows[at] - first) | 0];
+});
 
 /** Reads a column's values for one batch after another. */
 export class EntryReader {

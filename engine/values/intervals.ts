@@ -4,9 +4,10 @@ import { kernel } from '../columns/kernel.ts';
 import { greatestCommonDivisor } from '../columns/numbers.ts';
 import { Scratch } from '../columns/runs.ts';
 import { allocate } from '../threads/budget.ts';
+import { mayTake } from '../threads/shortcuts.ts';
 import { NumberDecoder, type Entries } from './entries.ts';
 import type { Extent } from './extent.ts';
-import { keyedAs, keyedBy, type Keyed } from './keys.ts';
+import { keyedAs, keyedBy, keyTable, type Keyed, type KeyTable } from './keys.ts';
 
 /** Equal parts of the number line, from `from` on, in units of `1 / scale`. All three are integers. */
 export interface Slots {
@@ -22,7 +23,7 @@ export const MOST_SPAN = 2 ** 46;
 const MOST_SLOTS = 2 ** 18;
 
 /** Keys entries on a grid by their slot, with one multiplication. */
-export function keyedBySlot(entries: Entries, { from, size, scale }: Slots, table?: Int32Array): Keyed {
+export function keyedBySlot(entries: Entries, { from, size, scale }: Slots, table?: KeyTable): Keyed {
   const { base, step, scale: ownScale } = entries.encoding;
   const factor = scale / ownScale;
   return keyedBy(entries, (base * factor - from + 0.5) / size, (step * factor) / size, table);
@@ -33,7 +34,7 @@ export function sharedKey(
   { column, positions, multi }: Entries,
   keyOf: (value: number) => number,
 ): number | undefined {
-  if (!column || multi) return undefined;
+  if (!column || multi || !mayTake('block bounds')) return undefined;
   const [low, high] = codeBounds(column, positions[0], positions[positions.length - 1]);
   const key = keyOf(decode(column, low));
   return key === keyOf(decode(column, high)) ? key : undefined;
@@ -62,7 +63,7 @@ export function intervalKeys(
 
 /** The largest equal slots that no edge cuts, with the label of each. */
 function slotTable({ grid, min, max }: Extent, edges: readonly number[], labelOf: (value: number) => number) {
-  if (!grid || (max - min) * grid.scale >= MOST_SPAN) return undefined;
+  if (!grid || !mayTake('slots') || (max - min) * grid.scale >= MOST_SPAN) return undefined;
   const { origin, scale } = grid;
   const top = Math.round(max * scale);
   const cuts = edges
@@ -83,7 +84,7 @@ function slotTable({ grid, min, max }: Extent, edges: readonly number[], labelOf
       at < cuts.length ? (cuts[at] - from) / size : slots,
     );
   }
-  return { from, size, scale, table };
+  return { from, size, scale, table: keyTable(table) };
 }
 
 function searcher(edges: readonly number[], labels: Int32Array): (entries: Entries) => Keyed {
@@ -91,11 +92,12 @@ function searcher(edges: readonly number[], labels: Int32Array): (entries: Entri
   padded.set(edges);
   const decoder = new NumberDecoder();
   const scratch = new Scratch(Int32Array);
+  const table = keyTable(labels);
   return (entries) => {
     const intervals = scratch.take(entries.docs.length).fill(0);
     const numbers = decoder.decode(entries);
     for (let half = padded.length >> 1; half > 0; half >>= 1) bisect(numbers, padded, half, intervals);
-    return { ...keyedAs(entries, intervals, entries.multi), table: labels };
+    return { ...keyedAs(entries, intervals, entries.multi), table };
   };
 }
 

@@ -1,8 +1,8 @@
-import type { Codes } from '../columns/column.ts';
+import type { Codes, Column } from '../columns/column.ts';
 import type { Dictionary } from '../columns/dictionary.ts';
 import { kernel } from '../columns/kernel.ts';
 import { consecutive, isConsecutive, Scratch } from '../columns/runs.ts';
-import type { Batch } from './batch.ts';
+import type { Batch, Owners } from './batch.ts';
 import type { Entries } from './entries.ts';
 
 /**
@@ -14,11 +14,20 @@ export interface Keyed extends Batch {
   readonly positions: Int32Array;
   readonly base: number;
   readonly step: number;
-  /** Where it holds -1, the entry is dropped. */
-  readonly table: Int32Array | undefined;
+  readonly table: KeyTable | undefined;
   /** Whether adjacent entries of one document may have the same key, and so must count once. */
   readonly repeats: boolean;
+  /** Where the codes come from, unless they were worked out. */
+  readonly column: Column | undefined;
 }
+
+export interface KeyTable {
+  readonly keys: Int32Array;
+  /** Whether it holds -1, which drops the entry. */
+  readonly drops: boolean;
+}
+
+export const keyTable = (keys: Int32Array): KeyTable => ({ keys, drops: keys.includes(-1) });
 
 /** Sorts values into small integer keys, from 0 up to `width`. */
 export interface Keys<Value> {
@@ -37,9 +46,9 @@ export interface Keys<Value> {
   adopt?(numbering: readonly Value[]): Int32Array | undefined;
 }
 
-export function keyedBy(entries: Entries, base: number, step: number, table?: Int32Array): Keyed {
-  const { segment, docs, owners, uniform, codes, positions, multi } = entries;
-  return { segment, docs, owners, uniform, codes, positions, base, step, table, repeats: multi };
+export function keyedBy(entries: Entries, base: number, step: number, table?: KeyTable): Keyed {
+  const { segment, docs, owners, uniform, codes, positions, multi, column } = entries;
+  return { segment, docs, owners, uniform, codes, positions, base, step, table, repeats: multi, column };
 }
 
 /** Keys that were worked out for this batch alone, one for each of `batch.docs`. */
@@ -49,7 +58,19 @@ export function keyedAs(
   repeats: boolean,
 ): Keyed {
   const positions = consecutive(0, docs.length);
-  return { segment, docs, owners, uniform, codes, positions, base: 0, step: 1, table: undefined, repeats };
+  return {
+    segment,
+    docs,
+    owners,
+    uniform,
+    codes,
+    positions,
+    base: 0,
+    step: 1,
+    table: undefined,
+    repeats,
+    column: undefined,
+  };
 }
 
 const workOutKeys = kernel(
@@ -79,7 +100,7 @@ const workOutKeys = kernel(
 const dropEntries = kernel(
   (
     docs: Int32Array,
-    owners: Int32Array,
+    owners: Owners,
     keys: Int32Array,
     repeats: boolean,
     keptDocs: Int32Array,
@@ -121,7 +142,7 @@ export class KeyResolver {
       base,
       step,
       base === 0 && step === 1,
-      table,
+      table?.keys,
       keys,
     );
     if (drops || repeats) {

@@ -1,5 +1,5 @@
-import { consecutive, Scratch } from '../columns/runs.ts';
-import type { Batch } from './batch.ts';
+import { Scratch } from '../columns/runs.ts';
+import { byPlace, type Batch } from './batch.ts';
 import { computedEntries, NumberDecoder, type Entries } from './entries.ts';
 import type { Values } from './values.ts';
 
@@ -38,13 +38,6 @@ export function sortWithinDocuments({ docs, owners }: Batch, items: Int32Array |
     if (to - from > 1) items.subarray(from, to).sort();
   }
 }
-
-/** The batch in which each document is owned by its place, so that entries lead back to that. */
-export const byPlace = (batch: Batch): Batch => ({
-  ...batch,
-  owners: consecutive(0, batch.docs.length),
-  uniform: false,
-});
 
 /** Reads one number for each of a batch's documents, NaN for none. `reduce` makes one of several. */
 export function perDocument(

@@ -2,12 +2,13 @@ import { hash } from 'node:crypto';
 import { translateCodes } from '../columns/builders.ts';
 import { assembleColumn, codesFor, ORDINALS, type Column } from '../columns/column.ts';
 import { compareTerm, ordinalOf, rankOf, termAt, termCount, type Dictionary } from '../columns/dictionary.ts';
-import { TermTable } from '../columns/term-table.ts';
+import { mergeDictionaries } from '../columns/dictionary-merge.ts';
 import type { Segment } from '../segment/segment.ts';
 import { INDEX_BLOBS } from '../segment/names.ts';
+import { allocate } from '../threads/budget.ts';
 import { bundleToBytes, viewBundle } from '../threads/bundle.ts';
 import { cached, pinning } from '../threads/cache.ts';
-import { checkpoint } from '../threads/cancel.ts';
+import { advance } from '../threads/cancel.ts';
 import type { ColumnSource } from './sources.ts';
 
 /** The terms of several segments. Segment `n`'s ordinals translate through `maps`, from `mapStarts[n]` on. */
@@ -124,29 +125,37 @@ export class Ordinals {
 
 /** Given a base, its terms keep their ordinals and only the others are gathered. */
 function unite(source: ColumnSource, segments: readonly Segment[], base?: Dictionary): Omit<Union, 'id'> {
-  const table = new TermTable();
-  // An id in `table`, or the complement of an ordinal in the base.
-  const idLists = segments.map((segment) =>
-    pinning(() => {
-      checkpoint();
-      const dictionary = source.dictionary(segment);
-      const { bytes, starts } = dictionary;
-      const ids = new Int32Array(termCount(dictionary));
-      for (let ordinal = 0; ordinal < ids.length; ordinal++) {
-        const known = base ? ordinalOf(base, termAt(dictionary, ordinal)) : -1;
-        ids[ordinal] = known >= 0 ? ~known : table.intern(bytes, starts[ordinal], starts[ordinal + 1]);
-      }
-      return ids;
-    }),
-  );
-  const { dictionary, ordinals } = table.sorted();
-  const first = base ? termCount(base) : 0;
+  const merged = mergeDictionaries(segments, (segment) => source.dictionary(segment));
   const mapStarts = new Int32Array(segments.length + 1);
-  for (const [place, ids] of idLists.entries()) mapStarts[place + 1] = mapStarts[place] + ids.length;
-  const maps = new Int32Array(mapStarts[segments.length]);
-  for (const [place, ids] of idLists.entries()) {
-    for (let at = 0; at < ids.length; at++)
-      maps[mapStarts[place] + at] = ids[at] < 0 ? ~ids[at] : first + ordinals[ids[at]];
+  for (const [place, map] of merged.maps.entries()) mapStarts[place + 1] = mapStarts[place] + map.length;
+  const maps = allocate(Int32Array, mapStarts[segments.length]);
+  for (const [place, map] of merged.maps.entries()) maps.set(map, mapStarts[place]);
+  if (!base) return { bytes: merged.bytes, starts: merged.starts, maps, mapStarts };
+  const { tail, ordinals } = tailOf(merged, base);
+  translateCodes(maps, ordinals, maps);
+  return { ...tail, maps, mapStarts };
+}
+
+/** The terms that `base` lacks, and each term's ordinal once those are numbered after it. */
+function tailOf(terms: Dictionary, base: Dictionary): { tail: Dictionary; ordinals: Int32Array } {
+  const ordinals = allocate(Int32Array, termCount(terms));
+  const [bytes, starts] = [
+    allocate(Uint8Array, terms.bytes.length),
+    allocate(Int32Array, ordinals.length + 1),
+  ];
+  let count = 0;
+  for (let at = 0; at < ordinals.length; at++) {
+    advance();
+    const term = termAt(terms, at);
+    ordinals[at] = ordinalOf(base, term);
+    if (ordinals[at] >= 0) continue;
+    ordinals[at] = termCount(base) + count;
+    bytes.set(term, starts[count]);
+    starts[count + 1] = starts[count] + term.length;
+    count++;
   }
-  return { ...dictionary, maps, mapStarts };
+  return {
+    tail: { bytes: bytes.subarray(0, starts[count]), starts: starts.subarray(0, count + 1) },
+    ordinals,
+  };
 }

@@ -2,9 +2,8 @@ import { firstWhere, termCount } from '../columns/dictionary.ts';
 import { kernel } from '../columns/kernel.ts';
 import { Scratch } from '../columns/runs.ts';
 import { allocate } from '../threads/budget.ts';
-import type { Batch } from './batch.ts';
+import { byPlace, type Batch, type Owners } from './batch.ts';
 import { keyedAs, KeyResolver, type Keyed, type Keys } from './keys.ts';
-import { byPlace } from './tuples.ts';
 
 export interface Ranking {
   readonly descending?: boolean;
@@ -21,8 +20,8 @@ const rankKeys = kernel((keys: Int32Array, ranks: Int32Array | undefined, base: 
 const fillGaps = kernel(
   (
     docs: Int32Array,
-    owners: Int32Array,
-    places: Int32Array,
+    owners: Owners,
+    places: Owners,
     found: Int32Array,
     absent: number,
     allDocs: Int32Array,

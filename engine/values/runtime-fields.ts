@@ -4,7 +4,7 @@ import { Mapping } from '../mapping/mapping.ts';
 import { EMPTY_OUTLINE, type Outline } from '../mapping/outline.ts';
 import { badRequest, type RequestPath } from '../protocol/errors.ts';
 import { stringifyJson, type JsonObject } from '../protocol/json.ts';
-import { jsonObject, parseOptions } from '../protocol/options.ts';
+import { parseObject, parseOptions } from '../protocol/options.ts';
 import { textOfScript, varies } from '../script/compile.ts';
 import { compileDefinition } from '../segment/index-files.ts';
 import { IndexReader } from '../segment/reader.ts';
@@ -96,11 +96,11 @@ function parseDefinitions(json: JsonObject, path: RequestPath): Defined[] {
 
 /** Refuses a new mapping whose runtime fields are faulty. Returns it. */
 export function checkRuntimeFields(outline: Outline): Outline {
-  const runtime = parseOptions(jsonObject().optional(), outline.root.runtime, MAPPED);
-  if (runtime)
+  const { runtime } = outline.root;
+  if (runtime !== undefined)
     new RuntimeMapping(
       compileDefinition({ settings: {}, outline: EMPTY_OUTLINE }),
-      parseDefinitions(runtime, MAPPED),
+      parseDefinitions(parseObject(runtime, MAPPED), MAPPED),
       '',
     );
   return outline;

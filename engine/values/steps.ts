@@ -2,12 +2,13 @@ import { kernel } from '../columns/kernel.ts';
 import { consecutive, Scratch } from '../columns/runs.ts';
 import { checkLimit } from '../protocol/limits.ts';
 import { checkpoint } from '../threads/cancel.ts';
+import { mayTake } from '../threads/shortcuts.ts';
+import { byPlace } from './batch.ts';
 import { NumberDecoder, type Entries } from './entries.ts';
 import type { Extent } from './extent.ts';
 import { InternedKeys } from './interned.ts';
 import { intervalKeys, keyedBySlot, MOST_SPAN, sharedKey } from './intervals.ts';
 import { keyedAs, keyedBy, type Keyed, type Keys } from './keys.ts';
-import { byPlace } from './measures.ts';
 import type { Values } from './values.ts';
 
 /** Cuts the number line into buckets, each known by its start. */
@@ -45,7 +46,7 @@ export function stepKeys(values: Values, steps: Steps): Keys<number> {
 }
 
 function bySlot({ grid, min, max }: Extent, steps: Steps): Strategy | undefined {
-  const uniform = grid && steps.uniformOver(min, max);
+  const uniform = grid && mayTake('slots') && steps.uniformOver(min, max);
   if (!uniform) return undefined;
   const { origin, step } = uniform;
   const slots = { from: origin * grid.scale, size: step * grid.scale, scale: grid.scale };

@@ -1,28 +1,20 @@
 import { kernel } from '../columns/kernel.ts';
 import { PairTable } from '../columns/pair-table.ts';
-import { consecutive, Scratch } from '../columns/runs.ts';
+import { Scratch } from '../columns/runs.ts';
 import { allocate } from '../threads/budget.ts';
-import type { Batch } from './batch.ts';
+import { byPlace, type Batch, type Owners } from './batch.ts';
 import { keyedAs, KeyResolver, type Keyed, type Keys } from './keys.ts';
 
 const MOST_KEYS = 2 ** 31 - 1;
 
-/** The batch with each entry's place as its owner, so that what is read for it tells which entry it came from. */
-export const byPlace = ({ segment, docs }: Batch): Batch => ({
-  segment,
-  docs,
-  owners: consecutive(0, docs.length),
-  uniform: false,
-});
-
 const appendKeys = kernel(
-  (heads: Int32Array | undefined, width: number, keys: Int32Array, places: Int32Array) => {
+  (heads: Int32Array | undefined, width: number, keys: Int32Array, places: Owners) => {
     for (let at = 0; heads !== undefined && at < keys.length; at++)
       keys[at] = (Math.imul(heads[places[at]], width) + keys[at]) | 0;
   },
 );
 
-const gather = kernel((items: Int32Array, places: Int32Array, gathered: Int32Array) => {
+const gather = kernel((items: Owners, places: Owners, gathered: Int32Array) => {
   for (let at = 0; at < places.length; at++) gathered[at] = items[places[at]];
 });
 
@@ -81,10 +73,15 @@ class Level {
         return kept;
       });
     }
-    const owners = places === placed.owners ? batch.owners : this.#owners.take(docs.length);
-    if (owners !== batch.owners && batch.uniform) owners.fill(batch.owners[0]);
-    else if (owners !== batch.owners) gather(batch.owners, places, owners);
+    const owners = places === placed.owners ? batch.owners : this.#ownersAt(places, batch);
     return keyedAs({ segment: batch.segment, docs, owners, uniform: batch.uniform }, keys, false) as Resolved;
+  }
+
+  #ownersAt(places: Owners, { owners, uniform }: Batch): Int32Array {
+    const found = this.#owners.take(places.length);
+    if (uniform) return found.fill(owners[0]);
+    gather(owners, places, found);
+    return found;
   }
 }
 

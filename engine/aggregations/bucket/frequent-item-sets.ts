@@ -6,7 +6,7 @@ import { everything } from '../../query/matchers.ts';
 import { queryOption } from '../../query/query.ts';
 import { allocate } from '../../threads/budget.ts';
 import { advance } from '../../threads/cancel.ts';
-import type { Keys } from '../../values/keys.ts';
+import { keyTable, type Keys } from '../../values/keys.ts';
 import {
   advanced,
   ANY_VALUES,
@@ -128,7 +128,7 @@ function itemSetsCollector(
   const tableOf = ({ width }: Keys<Term>, kept: ReadonlySet<number>) => {
     const table = allocate(Int32Array, width).fill(-1);
     for (const key of kept) table[key] = key;
-    return table;
+    return keyTable(table);
   };
   const baskets = new Baskets(
     parts.map(({ keys }, place) => ({

@@ -1,14 +1,16 @@
 import { Scratch } from '../../columns/runs.ts';
 import type { JsonObject } from '../../protocol/json.ts';
 import { grown } from '../../threads/budget.ts';
+import { mayTake } from '../../threads/shortcuts.ts';
 import type { Batch } from '../../values/batch.ts';
 import { NumberDecoder } from '../../values/entries.ts';
 import { keyedAs, KeyResolver, type Keyed, type Keys } from '../../values/keys.ts';
 import { openValues } from '../../values/open.ts';
+import { eachStretch } from '../../values/stretches.ts';
 import type { Values } from '../../values/values.ts';
 import type { Bucket } from './answer.ts';
 import { Children } from './children.ts';
-import { addInto, countCells, countKeys, type Counts } from './counting.ts';
+import { addInto, countCells, KeyCounter, type Counts } from './counting.ts';
 import type { AggregationContext, AggregationNode, Collector, Surroundings } from './kind.ts';
 import { DenseLayout, HashedLayout, type Layout, type Numbering } from './layouts.ts';
 
@@ -38,6 +40,11 @@ export class Buckets {
   counts: Counts;
   readonly #keys: KeySpace;
   readonly #weights: Values | undefined;
+  /** Undefined when the layout is hashed. */
+  readonly #counter: KeyCounter | undefined;
+  /** Whether anything needs each document's bucket. */
+  readonly #passesOn: boolean;
+  readonly #takesStretches = mayTake('stretches');
   readonly #resolver = new KeyResolver();
   readonly #decoder = new NumberDecoder();
   readonly #buckets = new Scratch(Int32Array);
@@ -55,11 +62,13 @@ export class Buckets {
     const rows = context.segments.reduce((sum, segment) => sum + segment.rowsOf(context.nestedPath), 0);
     const size = context.owners * width;
     const dense =
-      width <= ALWAYS_DENSE_WIDTH || size <= Math.max(ALWAYS_DENSE_SIZE, DENSE_SIZE_PER_ROW * rows);
+      width <= ALWAYS_DENSE_WIDTH ||
+      (mayTake('dense buckets') && size <= Math.max(ALWAYS_DENSE_SIZE, DENSE_SIZE_PER_ROW * rows));
     const weighted = context.indices.some(({ mapping }) => mapping.fields.has('_doc_count'));
     this.layout = dense ? new DenseLayout(width) : new HashedLayout();
     this.counts = weighted ? new Float64Array(0) : new Int32Array(0);
     this.#keys = keys;
+    this.#counter = dense ? new KeyCounter(width) : undefined;
     this.#weights = weighted ? openValues({ field: '_doc_count' }, context, ['number']) : undefined;
     this.children = new Children(nodes ?? parent?.node.children ?? [], {
       ...context,
@@ -68,6 +77,7 @@ export class Buckets {
       owners: dense ? size : Math.max(rows, 1),
       documentsOf: weighted ? undefined : (bucket) => this.counts[bucket],
     });
+    this.#passesOn = weighted || this.children.list.length > 0;
   }
 
   /** A bucket with no documents, for gaps and bounds. */
@@ -80,24 +90,14 @@ export class Buckets {
     this.#makeRoom();
   }
 
-  collect(given: Keyed | undefined): void {
-    if (!given) return;
-    if (given.step === 0 && !given.repeats && !given.table) return this.collectKey(given, given.base);
-    const { layout } = this;
-    const worksInOnePass = layout instanceof DenseLayout && !given.table && !given.repeats;
-    const keyed = worksInOnePass ? given : this.#resolver.resolve(given);
+  collect(keyed: Keyed | undefined): void {
     if (!keyed) return;
-    const { segment, docs } = keyed;
-    const buckets = this.#buckets.take(docs.length);
-    if (layout instanceof HashedLayout) {
-      layout.number(keyed.owners, keyed.codes as Int32Array, buckets);
-      this.#makeRoom();
-      countCells(buckets, this.counts);
-    } else {
-      const passesOn = this.children.list.length > 0 || this.#weights;
-      countKeys(keyed, this.#keys.width, this.counts, passesOn ? buckets : undefined);
-    }
-    this.#passOn({ segment, docs, owners: buckets, uniform: false });
+    const { base, step, table, repeats, uniform } = keyed;
+    if (repeats) return this.#collectEach(keyed);
+    if (step === 0 && !table) return this.collectKey(keyed, base);
+    if (!this.#passesOn && !table?.drops && this.#counter?.countByTallies(keyed, this.counts)) return;
+    if (uniform && this.#takesStretches) eachStretch(keyed, this.#collectStretch);
+    else this.#collectEach(keyed);
   }
 
   /** Puts every document of the batch under one key. */
@@ -113,7 +113,7 @@ export class Buckets {
       countCells(batch.owners, this.counts);
       this.#passOn({ segment, docs, owners: batch.owners, uniform });
     } else {
-      this.collect(keyedAs(batch, this.#sameKeys.take(docs.length).fill(key), false));
+      this.#collectEach(keyedAs(batch, this.#sameKeys.take(docs.length).fill(key), false));
     }
   }
 
@@ -161,6 +161,28 @@ export class Buckets {
       merge: (state, owners) => this.merge(state, owners),
       ...own,
     };
+  }
+
+  readonly #collectStretch = (stretch: Keyed, key?: number): void => {
+    if (key === undefined) this.#collectEach(stretch);
+    else if (key >= 0) this.collectKey(stretch, key);
+  };
+
+  #collectEach(given: Keyed): void {
+    const counter = this.#counter;
+    const keyed = counter && !given.table?.drops && !given.repeats ? given : this.#resolver.resolve(given);
+    if (!keyed) return;
+    if (counter && !this.#passesOn) return counter.count(keyed, this.counts);
+    const owners = counter ? counter.place(keyed, this.counts) : this.#placeByHashing(keyed);
+    this.#passOn({ segment: keyed.segment, docs: keyed.docs, owners, uniform: false });
+  }
+
+  #placeByHashing({ owners, codes }: Keyed): Int32Array {
+    const buckets = this.#buckets.take(owners.length);
+    (this.layout as HashedLayout).number(owners, codes as Int32Array, buckets);
+    this.#makeRoom();
+    countCells(buckets, this.counts);
+    return buckets;
   }
 
   #makeRoom(): void {

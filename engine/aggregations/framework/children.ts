@@ -11,13 +11,18 @@ export interface Child {
   readonly collector: Collector;
 }
 
+/** Shared by all the buckets that have no children, not even a pipeline that would add to it. */
+const NO_ANSWERS: Answers = new Map();
+
 /** The collectors of sibling nodes, driven as one. */
 export class Children {
   readonly list: readonly Child[];
   readonly #size: AnswerSize;
+  readonly #isLeaf: boolean;
 
   constructor(nodes: readonly AggregationNode[], surroundings: Surroundings) {
     this.#size = surroundings.pass.answerSize;
+    this.#isLeaf = nodes.length === 0 && !surroundings.parent?.node.children.length;
     this.list = nodes.flatMap((node) => {
       checkpoint();
       const context: AggregationContext = {
@@ -52,6 +57,7 @@ export class Children {
   }
 
   answers(owner: number): Answers {
+    if (this.#isLeaf) return NO_ANSWERS;
     const answers: Answers = new Map();
     for (const { node, collector } of this.list) {
       const {

@@ -2,6 +2,7 @@ import { groupAt, groupPositions, type Groups } from '../../columns/grouping.ts'
 import { PairTable } from '../../columns/pair-table.ts';
 import { consecutive, isConsecutive } from '../../columns/runs.ts';
 import { allocate } from '../../threads/budget.ts';
+import type { Owners } from '../../values/batch.ts';
 
 /** How one thread numbers the pairs of an owner and a key. Empty for a dense layout, which all threads share. */
 export interface Numbering {
@@ -89,7 +90,7 @@ export class HashedLayout implements Layout {
   }
 
   /** As `bucket`, for a batch. */
-  number(owners: Int32Array, keys: Int32Array, buckets: Int32Array): void {
+  number(owners: Owners, keys: Int32Array, buckets: Int32Array): void {
     const pairs = this.#pairs;
     for (let at = 0; at < buckets.length; at++) buckets[at] = pairs.intern(owners[at], keys[at]);
   }

@@ -2,14 +2,13 @@ import type { z } from 'zod';
 import { badRequest, type RequestPath } from '../../protocol/errors.ts';
 import { getOwn, type Json, type JsonObject } from '../../protocol/json.ts';
 import { checkLimit } from '../../protocol/limits.ts';
-import { jsonObject, parseOptions } from '../../protocol/options.ts';
+import { parseObject, parseOptions } from '../../protocol/options.ts';
 import { didYouMean } from '../../protocol/suggestions.ts';
 import { onlyEntry } from '../../query/query.ts';
 import type { AggregationKind, AggregationNode } from './kind.ts';
 
 export type Registry = Readonly<Record<string, AggregationKind>>;
 
-const anObject = jsonObject();
 const schemas = new Map<AggregationKind, z.ZodType>();
 
 const refuse = (reason: string, path: RequestPath) => badRequest(reason, path, 'parsing_exception');
@@ -27,7 +26,7 @@ export function parseAggregations(
   if (aggs === undefined && aggregations === undefined) return [];
   checkLimit('aggregationDepth', path.length / 2 + 1);
   const listPath = [...path, aggs === undefined ? 'aggregations' : 'aggs'];
-  return Object.entries(parseOptions(anObject, aggs ?? aggregations, listPath)).map(([name, json]) =>
+  return Object.entries(parseObject(aggs ?? aggregations, listPath)).map(([name, json]) =>
     parseNode(name, json, kinds, [...listPath, name], parent),
   );
 }
@@ -40,7 +39,7 @@ function parseNode(
   parent?: string,
 ): AggregationNode {
   if (/[[\]>]|^$/.test(name)) throw refuse('a name must not be empty, or hold any of [ ] >', path);
-  const holder = parseOptions(anObject, json, path);
+  const holder = parseObject(json, path);
   const { aggs, aggregations, meta, ...rest } = holder;
   const [type, body] = onlyEntry(rest, 'kind of aggregation', path);
   const kind = getOwn(kinds, type);
@@ -59,7 +58,7 @@ function parseNode(
     kind,
     path: [...path, type],
     options: parseOptions(schemas.get(kind)!, body, [...path, type]),
-    meta: meta === undefined ? undefined : parseOptions(anObject, meta, [...path, 'meta']),
+    meta: meta === undefined ? undefined : parseObject(meta, [...path, 'meta']),
     children: parseAggregations(holder, kinds, path, type),
   };
 }

@@ -3,7 +3,7 @@ import type { Segment } from '../../segment/segment.ts';
 import { charge } from '../../threads/budget.ts';
 import { pinning } from '../../threads/cache.ts';
 import { checkpoint } from '../../threads/cancel.ts';
-import type { Batch } from '../../values/batch.ts';
+import type { Batch, Owners } from '../../values/batch.ts';
 import { Buckets } from './buckets.ts';
 import type { AggregationContext, Collector } from './kind.ts';
 
@@ -77,9 +77,9 @@ export function inIndexOrder(
   collector: Collector,
 ): Collector<Recorded[]> {
   const recorded: Recorded[] = [];
-  const keep = (segment: number, docs: Int32Array, owners: Int32Array) => {
-    charge(docs.byteLength + owners.byteLength);
-    recorded.push({ segment, docs: docs.slice(), owners: owners.slice() });
+  const keep = (segment: number, docs: Int32Array, owners: Owners) => {
+    charge(2 * docs.byteLength);
+    recorded.push({ segment, docs: docs.slice(), owners: new Int32Array(owners) });
   };
   return {
     typedName: collector.typedName,

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { BLOCK } from '../../columns/column.ts';
 import { firstWhere } from '../../columns/dictionary.ts';
-import { Scratch } from '../../columns/runs.ts';
+import { joined, Scratch } from '../../columns/runs.ts';
 import { at, badRequest } from '../../protocol/errors.ts';
 import type { Json } from '../../protocol/json.ts';
 import { jsonObject } from '../../protocol/options.ts';
@@ -62,7 +62,7 @@ class ScriptedMetric implements Collector<readonly Chunk<Float64Array>[]> {
   }
 
   state() {
-    return this.#addresses.chunks;
+    return this.#addresses.chunks();
   }
 
   merge(chunks: readonly Chunk<Float64Array>[], owners: Int32Array): void {
@@ -94,7 +94,7 @@ class ScriptedMetric implements Collector<readonly Chunk<Float64Array>[]> {
   #run(owner: number): Json {
     const { indices, segments, parent } = this.#context;
     const { init, combine, reduce } = this.#scripts;
-    const addresses = this.#addresses.of(owner).sort();
+    const addresses = joined(this.#addresses.piecesOf(owner)).sort();
     const startOf = (place: number) => firstWhere(0, addresses.length, (at) => addresses[at] >= place * ROWS);
     const parts = segments.map((segment, place) => ({
       segment,

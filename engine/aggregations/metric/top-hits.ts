@@ -3,6 +3,7 @@ import { hitOptions } from '../../hits/options.ts';
 import { TopDocs, type TopDocsState } from '../../hits/top-docs.ts';
 import { badRequest } from '../../protocol/errors.ts';
 import { grown } from '../../threads/budget.ts';
+import type { Owners } from '../../values/batch.ts';
 import { addInto, countCells } from '../framework/counting.ts';
 import { defineAggregation, type Collector } from '../framework/kind.ts';
 
@@ -23,7 +24,7 @@ export const topHits = defineAggregation({
     const top = new TopDocs(list.criteria, list.window, context.segments);
     let totals = new Int32Array(0);
     let bestScores = new Float32Array(0);
-    const noteScores = (scores: Float32Array, owners: Int32Array) => {
+    const noteScores = (scores: Float32Array, owners: Owners) => {
       for (let at = 0; at < Math.min(scores.length, owners.length); at++)
         bestScores[owners[at]] = Math.max(bestScores[owners[at]], scores[at]);
     };
@@ -35,7 +36,7 @@ export const topHits = defineAggregation({
       },
       collect(batch) {
         top.collect(batch);
-        countCells(batch.owners, totals);
+        if (!context.documentsOf) countCells(batch.owners, totals);
         if (options.track_scores) noteScores(context.scores(batch), batch.owners);
       },
       state: () => ({ docs: top.state(), totals, bestScores }),
@@ -48,7 +49,7 @@ export const topHits = defineAggregation({
         const { max_score, hits } = list.show(top.sorted(owner), bestScores.at(owner));
         const isScored = options.track_scores || hits.at(0)?.sort === undefined;
         if (!isScored) for (const hit of hits) hit._score = null;
-        const total = { value: totals[owner], relation: 'eq' };
+        const total = { value: context.documentsOf?.(owner) ?? totals[owner], relation: 'eq' };
         // Unlike a search's own hits, these show no score merely because they are sorted by it.
         const unscored = () => ({ max_score: null, hits: hits.map((hit) => ({ ...hit, _score: null })) });
         return { body: { hits: { total, ...(isScored ? { max_score, hits } : unscored()) } } };

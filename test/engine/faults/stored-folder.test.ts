@@ -36,14 +36,14 @@ describe.each(readdirSync(FIXTURES))('a data folder of %s', (name) => {
       aggs: { twice: { sum: { script: { id: 'double' } } } },
     });
     expect(hits.hits[0]._source).toEqual({ day: '2024-01-02', city: 'city 1', amount: 1.25 });
-    expect(aggregations.twice.value).toBe(4999 * 5000 + 4999 / 2);
-    expect((await must('GET', '/_app/datasets/sales')).report.loaded).toBe(5000);
+    expect(aggregations.twice.value).toBe(9999 * 10_000 + 9999 / 2);
+    expect((await must('GET', '/_app/datasets/sales')).report.loaded).toBe(10_000);
     expect(await must('GET', '/_app/saved/example/one')).toEqual(SAVED);
   });
 
   test('takes writes and merges', async () => {
     await must('POST', '/sales/_doc', { amount: 1 });
     await must('POST', '/sales/_forcemerge?max_num_segments=1');
-    expect((await must('GET', '/sales/_count')).count).toBe(5000);
+    expect((await must('GET', '/sales/_count')).count).toBe(10_000);
   });
 });

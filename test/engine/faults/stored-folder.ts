@@ -54,7 +54,7 @@ const eachField = (pick) =>
   Object.fromEntries(Object.entries(FIELDS).map(([type, field]) => [type, pick(field, type)]));
 
 export const DOCUMENT = eachField(([, value]) => value);
-const CSV = `day,city,amount\n${Array.from({ length: 5000 }, (_, n) => `2024-01-0${1 + (n % 9)},city ${n},${n}.25\n`).join('')}`;
+const CSV = `day,city,amount\n${Array.from({ length: 10_000 }, (_, n) => `2024-01-0${1 + (n % 9)},city ${n},${n}.25\n`).join('')}`;
 export const SAVED = { name: 'By day', text: '{"size": 0}' };
 
 /** The files are stored compressed, since they are mostly empty pages. */

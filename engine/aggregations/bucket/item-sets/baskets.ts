@@ -3,16 +3,15 @@ import { PairTable } from '../../../columns/pair-table.ts';
 import { Scratch } from '../../../columns/runs.ts';
 import { allocate, charge, grown } from '../../../threads/budget.ts';
 import { advance } from '../../../threads/cancel.ts';
-import type { Batch } from '../../../values/batch.ts';
-import { KeyResolver, type Keys } from '../../../values/keys.ts';
-import { byPlace } from '../../../values/tuples.ts';
+import { byPlace, type Batch } from '../../../values/batch.ts';
+import { KeyResolver, type Keys, type KeyTable } from '../../../values/keys.ts';
 import { addInto, countCells } from '../../framework/counting.ts';
 import type { ItemSet } from './closed-sets.ts';
 
 export interface ItemField {
   readonly keys: Keys<unknown>;
   /** Holds -1 for each key that is left out, and otherwise the key. */
-  readonly table: Int32Array | undefined;
+  readonly table: KeyTable | undefined;
 }
 
 export interface BasketsState {

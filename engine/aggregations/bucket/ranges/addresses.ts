@@ -5,7 +5,7 @@ import { allocate, charge } from '../../../threads/budget.ts';
 import { whilePinned } from '../../../threads/cache.ts';
 import type { Batch } from '../../../values/batch.ts';
 import { FieldValues } from '../../../values/field-values.ts';
-import { keyedBy, type Keyed } from '../../../values/keys.ts';
+import { keyedBy, keyTable, type Keyed } from '../../../values/keys.ts';
 import { openValues, type ValueOptions } from '../../../values/open.ts';
 import type { AggregationContext } from '../../framework/kind.ts';
 
@@ -37,7 +37,7 @@ export function addressKeys(
       const to = firstWhere(from + 1, table.length, (ordinal) => addressAt(ordinal) >= until);
       table.fill(key, from, (from = to));
     }
-    return table;
+    return keyTable(table);
   });
   return (batch) => {
     const entries = values.entries(batch);

@@ -1,5 +1,7 @@
-import { advance, checkpoint } from '../../../threads/cancel.ts';
+import { kernel } from '../../../columns/kernel.ts';
+import { advance } from '../../../threads/cancel.ts';
 import type { Buckets } from '../../framework/buckets.ts';
+import type { Counts } from '../../framework/counting.ts';
 import type { Criterion, Order } from '../../framework/order.ts';
 import type { KeyTest } from './term-filter.ts';
 
@@ -13,8 +15,29 @@ export interface Picking {
   readonly extra: Iterable<number>;
 }
 
-/** In buckets, each of which may have a costly metric to work out. */
-const CHECK_EVERY = 1024;
+/** A bucket may have a costly metric to work out. */
+const STEPS_PER_METRIC = 8;
+/** After this many buckets, so few can still win that a loop of its own passes over the others. */
+const MANY = 1024;
+
+/** The first place from `from` on whose bucket has `floor` documents. Adds up those before it that have `least`. */
+const skipSmaller = kernel(
+  (
+    counts: Counts,
+    candidates: Int32Array,
+    from: number,
+    floor: number,
+    least: number,
+    total: Float64Array,
+  ) => {
+    let sum = 0;
+    let at = from;
+    for (; at < candidates.length && counts[candidates[at]] < floor; at++)
+      sum += counts[candidates[at]] * +(counts[candidates[at]] >= least);
+    total[0] += sum;
+    return at;
+  },
+);
 
 export const isByCount = ([{ by, sign }]: readonly Criterion[]) => by === '_count' && sign === -1;
 
@@ -28,15 +51,18 @@ export function pick(
   const { leading } = order;
   const best = order.first(size);
   const candidates = layout.bucketsOf(owner);
-  let total = 0;
+  const total = new Float64Array(1);
   // Nearly every bucket loses on the first criterion alone, and is passed over with no object made for it.
   let bar = Infinity;
   for (let at = 0; at < candidates.length; at++) {
-    if (at % CHECK_EVERY === 0) checkpoint();
+    if (byCount && !accepts && at >= MANY)
+      at = skipSmaller(counts, candidates, at, Math.max(1, least, -bar), least, total);
+    if (at === candidates.length) break;
+    advance(byCount ? 1 : STEPS_PER_METRIC);
     const bucket = candidates[at];
     const count = counts[bucket];
     if (count < least || (accepts && (count === 0 || !accepts(layout.keyOf(bucket))))) continue;
-    total += count;
+    total[0] += count;
     if ((byCount && -count > bar) || count === 0 || (leading && leading(bucket) > bar)) continue;
     if (best.offer({ key: layout.keyOf(bucket), bucket }) && leading && best.last)
       bar = leading(best.last.bucket);
@@ -47,5 +73,5 @@ export function pick(
       best.offer({ key, bucket: buckets.empty });
   }
   const winners = best.sorted();
-  return { winners, others: winners.reduce((left, { bucket }) => left - counts[bucket], total) };
+  return { winners, others: winners.reduce((left, { bucket }) => left - counts[bucket], total[0]) };
 }

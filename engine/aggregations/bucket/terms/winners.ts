@@ -1,8 +1,9 @@
 import { PairTable } from '../../../columns/pair-table.ts';
 import { allocate } from '../../../threads/budget.ts';
 import type { Batch } from '../../../values/batch.ts';
-import { KeyResolver, type Keyed, type Keys } from '../../../values/keys.ts';
+import { KeyResolver, keyTable, type Keyed, type Keys } from '../../../values/keys.ts';
 import type { JsonObject } from '../../../protocol/json.ts';
+import { mayTake } from '../../../threads/shortcuts.ts';
 import type { Bucket } from '../../framework/answer.ts';
 import { Buckets, type BucketsState } from '../../framework/buckets.ts';
 import type { AggregationContext, AggregationNode, Collector } from '../../framework/kind.ts';
@@ -21,8 +22,9 @@ export const isCostly = ({ kind, children }: AggregationNode): boolean =>
 /** Keys entries by their place among the winners, and drops the others. */
 function placer(places: PairTable, width: number): (keyed: Keyed) => Keyed | undefined {
   if (width <= MOST_TABLED) {
-    const table = allocate(Int32Array, width).fill(-1);
-    for (let place = 0; place < places.size; place++) table[places.seconds[place]] = place;
+    const keys = allocate(Int32Array, width).fill(-1);
+    for (let place = 0; place < places.size; place++) keys[places.seconds[place]] = place;
+    const table = keyTable(keys);
     return (keyed) => ({ ...keyed, table });
   }
   const resolver = new KeyResolver();
@@ -31,7 +33,7 @@ function placer(places: PairTable, width: number): (keyed: Keyed) => Keyed | und
     if (!resolved) return undefined;
     const { codes, positions } = resolved;
     for (let at = 0; at < codes.length; at++) codes[at] = places.find(0, codes[at]);
-    return { ...resolved, codes: positions, table: codes };
+    return { ...resolved, codes: positions, table: keyTable(codes) };
   };
 }
 
@@ -59,7 +61,10 @@ export class WinnerBuckets {
   ) {
     const { children } = context.node;
     const many = Number.isFinite(keys.width) && keys.width > Math.max(MANY_KEYS, MANY_TIMES_SHOWN * shown);
-    const later = many ? children.filter((child) => isCostly(child) && !ordering.includes(child)) : [];
+    const later =
+      many && mayTake('winners first')
+        ? children.filter((child) => isCostly(child) && !ordering.includes(child))
+        : [];
     this.#context = context;
     this.#keys = keys;
     this.all = new Buckets(

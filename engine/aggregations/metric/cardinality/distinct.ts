@@ -3,7 +3,8 @@ import type { Codes } from '../../../columns/column.ts';
 import { kernel } from '../../../columns/kernel.ts';
 import { isConsecutive } from '../../../columns/runs.ts';
 import { grown, taskAllowance } from '../../../threads/budget.ts';
-import type { Batch } from '../../../values/batch.ts';
+import { mayTake } from '../../../threads/shortcuts.ts';
+import type { Batch, Owners } from '../../../values/batch.ts';
 import { KeyResolver, type Keys } from '../../../values/keys.ts';
 import type { AggregationContext } from '../../framework/kind.ts';
 import { OwnedValues, type Chunk } from '../../framework/owned-values.ts';
@@ -23,7 +24,7 @@ const ALWAYS_SMALL = 2 ** 14;
 export function distinctKeys(keys: Keys<unknown>, { owners, rows }: AggregationContext): DistinctKeys {
   const bytes = (owners * keys.width) / 8;
   const fits = bytes <= Math.min(Math.max(ALWAYS_SMALL, MOST_BYTES_PER_ROW * rows), taskAllowance() / 4);
-  return fits ? new KeyBitsets(keys) : new KeyLists(keys);
+  return fits && mayTake('distinct bitsets') ? new KeyBitsets(keys) : new KeyLists(keys);
 }
 
 const markKeys = kernel(
@@ -33,7 +34,7 @@ const markKeys = kernel(
     dense: boolean,
     base: number,
     step: number,
-    owners: Int32Array,
+    owners: Owners,
     uniform: boolean,
     words: number,
     bits: Int32Array,
@@ -133,13 +134,13 @@ class KeyLists implements DistinctKeys {
   }
 
   state(): ListsState {
-    return { chunks: this.#lists.chunks, numbering: this.#keys.numbering?.() };
+    return { chunks: this.#lists.chunks(), numbering: this.#keys.numbering?.() };
   }
 
   merge({ chunks, numbering }: ListsState, owners: Int32Array): void {
     const own = numbering && this.#keys.adopt?.(numbering);
-    for (const { values, length } of own ? chunks : [])
-      for (let at = 0; at < length; at++) values[at] = own![values[at]];
+    for (const { values } of own ? chunks : [])
+      for (let at = 0; at < values.length; at++) values[at] = own![values[at]];
     this.#lists.merge(chunks, owners);
   }
 
@@ -152,10 +153,11 @@ class KeyLists implements DistinctKeys {
   visit(owner: number, visitor: (key: number) => void): void {
     const metIn = (this.#metIn = grown(this.#metIn, this.#keys.numbering?.().length ?? this.#keys.width));
     const reading = ++this.#readings;
-    const keys = this.#lists.of(owner);
-    for (let at = 0; at < keys.length; at++) {
-      if (metIn[keys[at]] !== reading) visitor(keys[at]);
-      metIn[keys[at]] = reading;
+    for (const keys of this.#lists.piecesOf(owner)) {
+      for (let at = 0; at < keys.length; at++) {
+        if (metIn[keys[at]] !== reading) visitor(keys[at]);
+        metIn[keys[at]] = reading;
+      }
     }
   }
 }

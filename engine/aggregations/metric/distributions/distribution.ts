@@ -1,27 +1,28 @@
 import { grown } from '../../../threads/budget.ts';
+import { mayTake } from '../../../threads/shortcuts.ts';
 import type { Batch } from '../../../values/batch.ts';
 import { NumberDecoder } from '../../../values/entries.ts';
 import type { Grid } from '../../../values/extent.ts';
 import { keyedOnGrid } from '../../../values/field-values.ts';
 import type { Values } from '../../../values/values.ts';
-import { addInto, countKeys } from '../../framework/counting.ts';
+import { addInto, KeyCounter } from '../../framework/counting.ts';
 import type { AggregationContext } from '../../framework/kind.ts';
 import { DenseLayout } from '../../framework/layouts.ts';
 import { OwnedValues, type Chunk } from '../../framework/owned-values.ts';
 import type { Accumulator } from '../results/numbers.ts';
-import type { Sample } from './sample.ts';
+import { listedSample, type Sample } from './sample.ts';
 
 /** Keeps what percentiles and their relatives need. */
 export interface Distribution extends Accumulator {
   sample(owner: number): Sample;
 }
 
-/** A count takes a third of the room of a listed value and its owner, and is far quicker to merge and read. */
+/** A count takes half the room of a listed value, and is far quicker to merge and read. */
 const MOST_COUNTS_PER_VALUE = 2;
 
 export function exactDistribution(values: Values, { owners }: AggregationContext): Distribution {
   const { grid, values: count = 0 } = values.extent ?? {};
-  return grid && owners * grid.points <= MOST_COUNTS_PER_VALUE * count
+  return grid && mayTake('counted distributions') && owners * grid.points <= MOST_COUNTS_PER_VALUE * count
     ? new Counted(values, grid)
     : new Listed(values);
 }
@@ -31,6 +32,7 @@ class Counted implements Distribution {
   readonly #values: Values;
   readonly #grid: Grid;
   readonly #layout: DenseLayout;
+  readonly #counter: KeyCounter;
   #counts = new Int32Array(0);
   #points: Float64Array | undefined;
 
@@ -38,6 +40,7 @@ class Counted implements Distribution {
     this.#values = values;
     this.#grid = grid;
     this.#layout = new DenseLayout(grid.points);
+    this.#counter = new KeyCounter(grid.points);
   }
 
   grow(owners: number): void {
@@ -46,7 +49,7 @@ class Counted implements Distribution {
 
   collect(batch: Batch): void {
     const entries = this.#values.entries(batch);
-    if (entries) countKeys(keyedOnGrid(entries, this.#grid), this.#grid.points, this.#counts);
+    if (entries) this.#counter.count(keyedOnGrid(entries, this.#grid), this.#counts);
   }
 
   state(): Int32Array {
@@ -66,7 +69,7 @@ class Counted implements Distribution {
     const counts = this.#counts.subarray(owner * points, (owner + 1) * points);
     let size = 0;
     for (let at = 0; at < points; at++) size += counts[at];
-    return { method: 'exact', size, values: this.#points, counts };
+    return { method: 'counted', size, values: this.#points, counts };
   }
 }
 
@@ -89,7 +92,7 @@ class Listed implements Distribution {
   }
 
   state(): readonly Chunk<Float64Array>[] {
-    return this.#lists.chunks;
+    return this.#lists.chunks();
   }
 
   merge(chunks: readonly Chunk<Float64Array>[], owners: Int32Array): void {
@@ -97,7 +100,6 @@ class Listed implements Distribution {
   }
 
   sample(owner: number): Sample {
-    const values = this.#lists.of(owner);
-    return { method: 'exact', size: values.length, values };
+    return listedSample(this.#lists.piecesOf(owner));
   }
 }

@@ -1,18 +1,33 @@
 import { advance } from '../../../threads/cancel.ts';
 import { selectRanks } from './select-ranks.ts';
 
-/** One owner's numbers. Without `counts`, each of `values` stands once and they are in no order. */
-export interface Sample {
-  /** What `values` are: the numbers themselves, a t-digest's centroids, or the tops of HDR bins. */
-  readonly method: 'exact' | 'tdigest' | 'hdr';
+/** One owner's numbers. */
+export type Sample = ListedSample | CountedSample;
+
+/** Each number stands once, in some piece and in no order. */
+interface ListedSample {
+  readonly method: 'listed';
   readonly size: number;
-  readonly values: Float64Array;
-  /** How many numbers each of `values` stands for, perhaps none. Those are then ascending. */
-  readonly counts?: Int32Array;
+  readonly pieces: readonly Float64Array[];
 }
 
+interface CountedSample {
+  /** What the ascending `values` are: the numbers themselves, a t-digest's centroids, or the tops of HDR bins. */
+  readonly method: 'counted' | 'tdigest' | 'hdr';
+  readonly size: number;
+  readonly values: Float64Array;
+  /** How many numbers each of `values` stands for, perhaps none. */
+  readonly counts: Int32Array;
+}
+
+export const listedSample = (pieces: readonly Float64Array[]): Sample => ({
+  method: 'listed',
+  size: pieces.reduce((sum, { length }) => sum + length, 0),
+  pieces,
+});
+
 /** A sample from pairs of a value and a count, in any order. */
-function sampleOf(method: Sample['method'], points: [value: number, count: number][]): Sample {
+function sampleOf(method: CountedSample['method'], points: [value: number, count: number][]): Sample {
   points.sort((a, b) => {
     advance();
     return a[0] - b[0];
@@ -27,41 +42,41 @@ function sampleOf(method: Sample['method'], points: [value: number, count: numbe
 }
 
 /** Visits each value that occurs, with its count. */
-export function eachPoint({ values, counts }: Sample, visit: (value: number, count: number) => void): void {
-  for (let at = 0; at < values.length; at++)
-    if (counts?.[at] !== 0) visit(values[at], counts ? counts[at] : 1);
+export function eachPoint(sample: Sample, visit: (value: number, count: number) => void): void {
+  if (sample.method === 'listed') {
+    for (const piece of sample.pieces) for (let at = 0; at < piece.length; at++) visit(piece[at], 1);
+  } else {
+    const { values, counts } = sample;
+    for (let at = 0; at < values.length; at++) if (counts[at] > 0) visit(values[at], counts[at]);
+  }
 }
 
 /** The sample of what `convert` makes of each value of some samples of one distribution. */
 export function pooled(samples: readonly Sample[], convert?: (value: number) => number): Sample {
-  const [{ method, counts }] = samples;
   if (samples.length === 1 && !convert) return samples[0];
-  if (counts) {
-    const points: [number, number][] = [];
-    for (const sample of samples)
-      eachPoint(sample, (value, count) => points.push([convert?.(value) ?? value, count]));
-    return sampleOf(method, points);
+  const [{ method }] = samples;
+  if (method === 'listed') {
+    const pieces = samples.flatMap((sample) => (sample as ListedSample).pieces);
+    return listedSample(convert ? pieces.map((piece) => piece.map(convert)) : pieces);
   }
-  const values = new Float64Array(samples.reduce((sum, { size }) => sum + size, 0));
-  let size = 0;
+  const points: [number, number][] = [];
   for (const sample of samples)
-    eachPoint(sample, (value) => (values[size++] = convert ? convert(value) : value));
-  return { method, size, values };
+    eachPoint(sample, (value, count) => points.push([convert?.(value) ?? value, count]));
+  return sampleOf(method, points);
 }
 
 /** The values at fractions from 0 to 1 of the way through the sorted sample. */
 export function quantiles(sample: Sample, fractions: readonly number[]): number[] {
-  const { method, size, values, counts } = sample;
+  const { method, size } = sample;
   if (size === 0) return fractions.map(() => NaN);
-  if (method === 'tdigest')
-    return fractions.map((fraction) => digestQuantile(values, counts!, fraction * size));
+  if (method === 'tdigest') return fractions.map((fraction) => digestQuantile(sample, fraction * size));
   const places = fractions.map((fraction) =>
     method === 'hdr' ? Math.max(0, Math.ceil(fraction * size) - 1) : fraction * (size - 1),
   );
   const ranks = [...new Set(places.flatMap((place) => [Math.floor(place), Math.ceil(place)]))].sort(
     (a, b) => a - b,
   );
-  const found = counts ? walkRanks(values, counts, ranks) : selectRanks(values, ranks);
+  const found = method === 'listed' ? selectRanks(sample.pieces, ranks) : walkRanks(sample, ranks);
   const valueAt = new Map(ranks.map((rank, at) => [rank, found[at]]));
   return places.map((place) => {
     const [below, above] = [valueAt.get(Math.floor(place))!, valueAt.get(Math.ceil(place))!];
@@ -69,7 +84,7 @@ export function quantiles(sample: Sample, fractions: readonly number[]): number[
   });
 }
 
-function walkRanks(values: Float64Array, counts: Int32Array, ranks: readonly number[]): number[] {
+function walkRanks({ values, counts }: CountedSample, ranks: readonly number[]): number[] {
   const found: number[] = [];
   for (let at = 0, passed = 0; found.length < ranks.length; at++) {
     passed += counts[at];
@@ -79,7 +94,7 @@ function walkRanks(values: Float64Array, counts: Int32Array, ranks: readonly num
 }
 
 /** Each centroid stands at the middle of its weight, and the line between two is straight. */
-function digestQuantile(means: Float64Array, weights: Int32Array, place: number): number {
+function digestQuantile({ values: means, counts: weights }: CountedSample, place: number): number {
   for (let at = 0, middle = weights[0] / 2; at + 1 < means.length; at++) {
     const gap = (weights[at] + weights[at + 1]) / 2;
     if (place < middle + gap)
@@ -90,19 +105,18 @@ function digestQuantile(means: Float64Array, weights: Int32Array, place: number)
 }
 
 /** The share of the sample at or under `limit`. A centroid is spread between the midpoints to its neighbours. */
-export function shareUpTo({ method, size, values, counts }: Sample, limit: number): number {
-  const spreads = method === 'tdigest' && values.length > 1;
+export function shareUpTo(sample: Sample, limit: number): number {
   let under = 0;
+  if (sample.method !== 'tdigest' || sample.values.length === 1) {
+    eachPoint(sample, (value, count) => (under += count * Number(value <= limit)));
+    return under / sample.size;
+  }
+  const { values, counts } = sample;
   for (let at = 0; at < values.length; at++) {
-    const count = counts ? counts[at] : 1;
-    if (!spreads) {
-      under += count * Number(values[at] <= limit);
-      continue;
-    }
     const left = Math.abs(values[at] - values[at === 0 ? 1 : at - 1]) / 2;
     const right = at + 1 < values.length ? (values[at + 1] - values[at]) / 2 : left;
-    under +=
-      count * (limit >= values[at] + right ? 1 : Math.max(0, (limit - values[at] + left) / (left + right)));
+    const share = limit >= values[at] + right ? 1 : Math.max(0, (limit - values[at] + left) / (left + right));
+    under += counts[at] * share;
   }
-  return under / size;
+  return under / sample.size;
 }

@@ -1,4 +1,7 @@
+import { accumulate } from '../../../columns/column.ts';
 import { firstWhere } from '../../../columns/dictionary.ts';
+import { kernel } from '../../../columns/kernel.ts';
+import { joined } from '../../../columns/runs.ts';
 import { allocate, withBudget } from '../../../threads/budget.ts';
 import { advance } from '../../../threads/cancel.ts';
 
@@ -7,22 +10,51 @@ const BINS = 2048;
 const FEW = 1024;
 const MOST_ROUNDS = 6;
 
+const widenExtremes = kernel((values: Float64Array, extremes: Float64Array) => {
+  let min = extremes[0];
+  let max = extremes[1];
+  for (let at = 0; at < values.length; at++) {
+    const value = values[at];
+    if (value < min) extremes[0] = min = value;
+    if (value > max) extremes[1] = max = value;
+  }
+});
+
+const countBins = kernel((values: Float64Array, min: number, perUnit: number, counts: Int32Array) => {
+  for (let at = 0; at < values.length; at++) counts[((values[at] - min) * perUnit) | 0]++;
+});
+
+/** Copies the values of the bins that have a cursor in `next`. */
+const gather = kernel(
+  (values: Float64Array, min: number, perUnit: number, next: Int32Array, kept: Float64Array) => {
+    for (let at = 0; at < values.length; at++) {
+      const bin = ((values[at] - min) * perUnit) | 0;
+      if (next[bin] >= 0) kept[next[bin]++] = values[at];
+    }
+  },
+);
+
 /**
- * The values that would stand at the ascending `ranks` if all were sorted. May reorder `values`.
+ * The values that would stand at the ascending `ranks` if those of all the pieces were sorted. May reorder a piece.
  * It counts them into bins and looks further only into the bins that hold a rank: two passes with no
  * hard-to-predict branch, several times quicker than quickselect.
  */
-export function selectRanks(values: Float64Array, ranks: readonly number[], round = 0): number[] {
-  advance(values.length >> 4);
-  const [min, max] = values.length > FEW ? extremes(values) : [0, Infinity];
+export function selectRanks(pieces: readonly Float64Array[], ranks: readonly number[], round = 0): number[] {
+  const size = pieces.reduce((sum, { length }) => sum + length, 0);
+  advance(size >> 4);
+  const extremes = Float64Array.of(Infinity, -Infinity);
+  if (size > FEW) for (const piece of pieces) widenExtremes(piece, extremes);
+  const [min, max] = extremes;
   if (min === max) return ranks.map(() => min);
   const perUnit = (BINS - 1) / (max - min);
   if (!(perUnit > 0 && perUnit < Infinity) || round === MOST_ROUNDS) {
-    values.sort();
-    return ranks.map((rank) => values[rank]);
+    const sorted = joined(pieces).sort();
+    return ranks.map((rank) => sorted[rank]);
   }
 
-  const starts = binStarts(values, min, perUnit);
+  const starts = new Int32Array(BINS + 1);
+  for (const piece of pieces) countBins(piece, min, perUnit, starts.subarray(1));
+  accumulate(starts);
   const ranksByBin = Map.groupBy(ranks, (rank) => firstWhere(0, BINS, (bin) => starts[bin + 1] > rank));
   const next = new Int32Array(BINS).fill(-1);
   let gathered = 0;
@@ -32,45 +64,14 @@ export function selectRanks(values: Float64Array, ranks: readonly number[], roun
   }
   return withBudget(() => {
     const kept = allocate(Float64Array, gathered);
-    gather(values, min, perUnit, next, kept);
+    for (const piece of pieces) gather(piece, min, perUnit, next, kept);
     return [...ranksByBin].flatMap(([bin, inBin]) => {
       const own = kept.subarray(next[bin] - (starts[bin + 1] - starts[bin]), next[bin]);
       return selectRanks(
-        own,
+        [own],
         inBin.map((rank) => rank - starts[bin]),
         round + 1,
       );
     });
   });
-}
-
-function extremes(values: Float64Array): [min: number, max: number] {
-  let min = Infinity;
-  let max = -Infinity;
-  for (let at = 0, end = values.length | 0; at < end; at++) {
-    if (values[at] < min) min = values[at];
-    if (values[at] > max) max = values[at];
-  }
-  return [min, max];
-}
-
-function binStarts(values: Float64Array, min: number, perUnit: number): Int32Array {
-  const starts = new Int32Array(BINS + 1);
-  for (let at = 0, end = values.length | 0; at < end; at++)
-    starts[(((values[at] - min) * perUnit) | 0) + 1]++;
-  for (let bin = 0; bin < BINS; bin++) starts[bin + 1] += starts[bin];
-  return starts;
-}
-
-function gather(
-  values: Float64Array,
-  min: number,
-  perUnit: number,
-  next: Int32Array,
-  kept: Float64Array,
-): void {
-  for (let at = 0, end = values.length | 0; at < end; at++) {
-    const bin = ((values[at] - min) * perUnit) | 0;
-    if (next[bin] >= 0) kept[next[bin]++] = values[at];
-  }
 }

@@ -1,69 +1,26 @@
-import type { Codes } from '../../../columns/column.ts';
-import { kernel } from '../../../columns/kernel.ts';
-import { consecutive, isConsecutive } from '../../../columns/runs.ts';
+import { DOUBLES, type Encoding } from '../../../columns/column.ts';
+import { consecutive } from '../../../columns/runs.ts';
 import { grown } from '../../../threads/budget.ts';
-import type { Batch } from '../../../values/batch.ts';
+import { whilePinned } from '../../../threads/cache.ts';
+import { mayTake } from '../../../threads/shortcuts.ts';
+import type { Batch, Owners } from '../../../values/batch.ts';
+import { wholeBlock } from '../../../values/entries.ts';
 import type { Measures } from '../../../values/measures.ts';
 import { addInto, countCells } from '../../framework/counting.ts';
 import type { AggregationContext } from '../../framework/kind.ts';
 import type { Accumulator } from '../results/numbers.ts';
+import { accumulate, blockFiguresOf, type Figures } from './accumulate.ts';
 
 export type Total = 'count' | 'sum' | 'min' | 'max';
 
-/** By owner. Those that were not asked for are absent. `errors` holds what rounding took from each sum. */
-type Arrays = { counts?: Int32Array } & Partial<Record<'sums' | 'errors' | 'mins' | 'maxes', Float64Array>>;
+/** By owner. Those that were not asked for are absent. */
+type Arrays = Figures & { counts?: Int32Array };
 
 /**
  * Exact totals are kept in this unit, which loses nothing as it is a power of two. Where V8 sees only whole
  * numbers it converts each to an integer and back, which doubles the time of a sum.
  */
 const FRACTION = 2 ** -40;
-
-/** For one owner the totals stay in registers, and are stored once; storing each time would be three times slower. */
-const accumulate = kernel(
-  (
-    codes: Codes,
-    positions: Int32Array,
-    dense: boolean,
-    base: number,
-    step: number,
-    scale: number,
-    scaled: boolean,
-    owners: Int32Array,
-    uniform: boolean,
-    sums: Float64Array | undefined,
-    errors: Float64Array | undefined,
-    mins: Float64Array | undefined,
-    maxes: Float64Array | undefined,
-  ) => {
-    const first = positions[0];
-    let owner = owners[0];
-    let sum = sums === undefined ? 0 : sums[owner];
-    let error = 0;
-    let min = mins === undefined ? 0 : mins[owner];
-    let max = maxes === undefined ? 0 : maxes[owner];
-    for (let at = 0; at < positions.length; at++) {
-      const product = base + codes[dense ? (first + at) | 0 : positions[at]] * step;
-      const value = scaled ? product / scale : product;
-      if (!uniform) owner = owners[at];
-      if (sums !== undefined) {
-        const before = uniform ? sum : sums[owner];
-        sum = before + value;
-        if (!uniform) sums[owner] = sum;
-        if (errors !== undefined) {
-          const taken = sum - before;
-          const lost = before - (sum - taken) + (value - taken);
-          if (uniform) error += lost;
-          else errors[owner] += lost;
-        }
-      }
-      if (mins !== undefined && value < (uniform ? min : mins[owner])) mins[owner] = min = value;
-      if (maxes !== undefined && value > (uniform ? max : maxes[owner])) maxes[owner] = max = value;
-    }
-    if (sums !== undefined) sums[owner] = sum;
-    if (errors !== undefined) errors[owner] += error;
-  },
-);
 
 /**
  * Count, sum, least and greatest value for each owner; only those that are asked for are kept.
@@ -74,6 +31,7 @@ export class Totals implements Accumulator<Arrays> {
   readonly #arrays: Arrays;
   /** What an exact total is divided by in the end; undefined when totals are not exact. */
   readonly #scale: number | undefined;
+  readonly #blockFiguresOf = mayTake('block totals') ? whilePinned(blockFiguresOf) : undefined;
   readonly count: (owner: number) => number;
 
   constructor(
@@ -109,35 +67,24 @@ export class Totals implements Accumulator<Arrays> {
   }
 
   collect(batch: Batch): void {
-    const { counts, sums, errors, mins, maxes } = this.#arrays;
+    const { counts, sums, mins, maxes } = this.#arrays;
     const entries = (counts ?? sums ?? mins ?? maxes) && this.#values.entries(batch);
     if (!entries) return;
-    const { codes, positions, owners, uniform, encoding } = entries;
+    const { owners, uniform, encoding } = entries;
     if (counts && uniform) counts[owners[0]] += owners.length;
     else if (counts) countCells(owners, counts);
     if (!(sums ?? mins ?? maxes)) return;
     const factor = this.#scale ? this.#scale / encoding.scale : 1;
-    const [base, step, scale] = [
-      encoding.base * factor,
-      encoding.step * factor,
-      this.#scale ? 1 : encoding.scale,
-    ];
-    const dense = isConsecutive(positions);
-    accumulate(
-      codes,
-      positions,
-      dense,
-      base,
-      step,
-      scale,
-      scale !== 1,
-      owners,
-      uniform,
-      sums,
-      errors,
-      mins,
-      maxes,
-    );
+    const scale = this.#scale ? 1 : encoding.scale;
+    const block = wholeBlock(entries);
+    const figures = block >= 0 && this.#blockFiguresOf?.(entries.column!);
+    if (figures) this.#add(figures, consecutive(block, block + 1), owners, { base: 0, step: factor, scale });
+    else
+      accumulate(
+        entries,
+        { base: encoding.base * factor, step: encoding.step * factor, scale },
+        this.#arrays,
+      );
   }
 
   state(): Arrays {
@@ -145,16 +92,9 @@ export class Totals implements Accumulator<Arrays> {
   }
 
   merge(theirs: Arrays, owners: Int32Array): void {
-    const { counts, sums, errors, mins, maxes } = this.#arrays;
-    const all = consecutive(0, owners.length);
-    const fold = (values: Float64Array, ...into: [typeof sums, typeof sums, typeof sums, typeof sums]) =>
-      accumulate(values, all, true, 0, 1, 1, false, owners, false, ...into);
     if (owners.length === 0) return;
-    if (counts) addInto(counts, theirs.counts!, owners);
-    if (sums) fold(theirs.sums!, sums, errors, undefined, undefined);
-    if (errors) addInto(errors, theirs.errors!, owners);
-    if (mins) fold(theirs.mins!, undefined, undefined, mins, undefined);
-    if (maxes) fold(theirs.maxes!, undefined, undefined, undefined, maxes);
+    if (theirs.counts) addInto(this.#arrays.counts!, theirs.counts, owners);
+    this.#add(theirs, consecutive(0, owners.length), owners, DOUBLES);
   }
 
   readonly sum = (owner: number): number => {
@@ -169,6 +109,17 @@ export class Totals implements Accumulator<Arrays> {
   readonly min = (owner: number): number => this.#extreme(this.#arrays.mins![owner], Infinity);
 
   readonly max = (owner: number): number => this.#extreme(this.#arrays.maxes![owner], -Infinity);
+
+  /** Adds figures that were gathered elsewhere: those at `positions[n]` to the owner `owners[n]`. */
+  #add(theirs: Figures, positions: Int32Array, owners: Owners, units: Omit<Encoding, 'integral'>): void {
+    const { sums, errors, mins, maxes } = this.#arrays;
+    const fold = (codes: Float64Array, into: Figures) =>
+      accumulate({ codes, positions, owners, uniform: false }, units, into);
+    if (sums) fold(theirs.sums!, { sums, errors });
+    if (errors) fold(theirs.errors!, { sums: errors });
+    if (mins) fold(theirs.mins!, { mins });
+    if (maxes) fold(theirs.maxes!, { maxes });
+  }
 
   #extreme(value: number, untouched: number): number {
     return value === untouched ? NaN : value / (this.#scale ?? 1);
