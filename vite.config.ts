@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { existsSync, globSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig, type EnvironmentOptions } from 'vite';
 
@@ -14,7 +14,7 @@ const PARTS = [
     name: 'engine',
     sources: ['engine/**', 'electron/**'],
     outputs: ['dist/engine', 'dist/electron', 'dist/types'],
-    environments: ['node', 'preload'],
+    environments: ['node', 'threads', 'preload'],
   },
   {
     name: 'renderer',
@@ -58,7 +58,7 @@ function forNode(entries: string[], format: 'es' | 'cjs', extension: string): En
       emptyOutDir: false,
       copyPublicDir: false,
       minify: false,
-      license: format === 'es' && { fileName: 'engine/LICENSES.md' },
+      license: format === 'es' && { fileName: `${dirname(entries[0])}/LICENSES.md` },
       rolldownOptions: {
         input: Object.fromEntries(entries.map((entry) => [entry, path(`${entry}.ts`)])),
         // V8 folds a `const` into a hot loop, but loads and checks a `var`, or an import from another chunk.
@@ -95,8 +95,10 @@ export default defineConfig({
         chunkSizeWarningLimit: 8000,
       },
     },
+    // Apart from the other entries, a thread's code falls into fewer files.
+    threads: forNode(['engine/worker/main'], 'es', '.js'),
     node: forNode(
-      ['engine/cli/main', 'engine/api/library', 'engine/worker/main', 'electron/main', 'electron/launcher'],
+      ['engine/cli/main', 'engine/api/library', 'electron/main', 'electron/launcher'],
       'es',
       '.js',
     ),

@@ -5,6 +5,7 @@ import { parseGeoPoint } from '../mapping/geo/point.ts';
 import { javaFloat } from '../mapping/number-format.ts';
 import { at, badRequest, type RequestPath } from '../protocol/errors.ts';
 import type { Json, JsonObject } from '../protocol/json.ts';
+import { once } from '../protocol/once.ts';
 import { anyJson, flag, parseOptions } from '../protocol/options.ts';
 import { anyCase, onlyEntry } from '../query/query.ts';
 import { compileScript, scriptOption, textOf } from '../script/compile.ts';
@@ -17,11 +18,6 @@ import type { HitsContext } from './context.ts';
 import { NUMBERS, readDouble, showDouble, type Criterion, type Measure } from './criterion.ts';
 import { nestedDescent, picker, pickingOptions } from './picking.ts';
 import { byField, fieldSortOptions } from './sort-by-field.ts';
-
-function once<Made>(make: () => Made): () => Made {
-  let made: Made | undefined;
-  return () => (made ??= make());
-}
 
 const signOf = (order: string | undefined, otherwise = 'asc') => ((order ?? otherwise) === 'asc' ? 1 : -1);
 

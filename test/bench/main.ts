@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { compareHits } from './hits.ts';
 import { compareCommands } from './commands.ts';
+import { measureFloor } from './floor.ts';
 import { compareKinds } from './kinds.ts';
 import { startAggscope } from './peers/aggscope.ts';
 import { startDuckDb } from './peers/duckdb.ts';
@@ -20,13 +21,18 @@ const { values: flags } = parseArgs({
   options: {
     rows: { type: 'string', default: '3000000' },
     rounds: { type: 'string', default: '9' },
-    tables: { type: 'string', default: 'flights,logs,sales,commands,kinds,charts,editing' },
+    tables: { type: 'string', default: 'flights,logs,sales,floor,commands,kinds,charts,editing' },
+    changed: { type: 'boolean', default: false },
     only: { type: 'string', default: '' },
     opensearch: { type: 'string', default: process.env.OPENSEARCH_URL ?? '' },
   },
 });
 
+const wants = (part: string) => flags.tables.split(',').includes(part);
+
 const ratios: Record<'duckdb' | 'opensearch', number[]> = { duckdb: [], opensearch: [] };
+const firstRatios: number[] = [];
+const warmMillis: number[] = [];
 const shortfalls: string[] = [];
 
 mkdirSync(FOLDER, { recursive: true });
@@ -36,16 +42,13 @@ type DuckDb = Awaited<ReturnType<typeof startDuckDb>>;
 
 async function load(table: Table, duckdb: DuckDb) {
   const file = await table.file(Number(flags.rows));
-  const ours = await timed(() => aggscope.load(table, file));
-  const theirs = await timed(() => duckdb.load(file));
-  printRow(
-    `import ${file.split('.').at(-1)}`,
-    '',
-    ours.millis,
-    '',
-    theirs.millis,
-    times(theirs.millis / ours.millis),
-  );
+  const imports = {
+    'as a command': (await timed(() => aggscope.load(table, file))).millis,
+    'in process': await aggscope.timeLoadInProcess(table, file),
+  };
+  const { millis: theirs } = await timed(() => duckdb.load(file));
+  for (const [way, ours] of Object.entries(imports))
+    printRow(`import ${file.split('.').at(-1)} ${way}`, '', ours, '', theirs, times(theirs / ours));
   const [ourBytes, theirBytes] = [await aggscope.bytes(table), duckdb.bytes()];
   printRow('disk (MB)', '', ourBytes / 1e6, '', theirBytes / 1e6, times(theirBytes / ourBytes));
   if (!flags.opensearch) return;
@@ -78,6 +81,8 @@ async function ask(table: Table, name: string, question: Question, duckdb: DuckD
   }
   const [ours, duck, server] = Object.values(millis).map((all) => median(all.slice(1)));
   ratios.duckdb.push(duck / ours);
+  firstRatios.push(millis.duckdb[0] / millis.ours[0]);
+  warmMillis.push(ours);
   if (server) ratios.opensearch.push(server / ours);
   if (duck > 10 ? duck < 2 * ours : ours > duck + 2) shortfalls.push(`${table.name}: ${name}`);
   printRow(
@@ -92,7 +97,7 @@ async function ask(table: Table, name: string, question: Question, duckdb: DuckD
 }
 
 try {
-  for (const table of [flights, logs, sales].filter(({ name }) => flags.tables.split(',').includes(name))) {
+  for (const table of [flights, logs, sales].filter(({ name }) => wants(name))) {
     console.log(`\n${table.name}: ${Number(flags.rows).toLocaleString('en')} rows, in milliseconds\n`);
     printRow(
       '',
@@ -105,6 +110,7 @@ try {
     );
     const duckdb = await startDuckDb(folder, table);
     await load(table, duckdb);
+    if (flags.changed) await Promise.all([aggscope.change(table), duckdb.change()]);
     for (const [name, question] of Object.entries(table.questions).filter(([name]) =>
       name.includes(flags.only),
     )) {
@@ -125,16 +131,20 @@ try {
       `\nAgainst ${peer}: ${times(geometricMean(all))} on the geometric mean of ${all.length}, and ${times(Math.min(...all))} at worst.`,
     );
   }
+  if (warmMillis.length > 0)
+    console.log(
+      `A question took ${geometricMean(warmMillis).toFixed(1)} ms, and first runs were ${times(geometricMean(firstRatios))} DuckDB's, on the geometric mean.`,
+    );
   if (shortfalls.length > 0)
     console.log(`Short of twice DuckDB's speed, or over 2 ms behind it: ${shortfalls.join('; ')}.`);
   const [rows, rounds] = [Number(flags.rows), Number(flags.rounds)];
-  if (flags.tables.split(',').includes('commands')) await compareCommands(folder, rows, rounds);
-  if (flags.tables.split(',').includes('kinds'))
-    await compareKinds([aggscope.origin, flags.opensearch].filter(Boolean), rows, rounds);
+  if (wants('floor')) await measureFloor(aggscope.origin, rows);
+  if (wants('commands')) await compareCommands(folder, rows, rounds);
+  if (wants('kinds')) await compareKinds([aggscope.origin, flags.opensearch].filter(Boolean), rows, rounds);
 } finally {
   await aggscope.stop();
   rmSync(folder, { recursive: true, force: true });
 }
 
-if (flags.tables.split(',').includes('charts')) await import('./charts.ts');
-if (flags.tables.split(',').includes('editing')) await import('./editing.ts');
+if (wants('charts')) await import('./charts.ts');
+if (wants('editing')) await import('./editing.ts');

@@ -4,7 +4,7 @@ import { DuckDBInstance } from '@duckdb/node-api';
 import type { Table } from '../tables/table.ts';
 
 /** DuckDB in this process, with its default threads and the table in a file of its own. */
-export async function startDuckDb(folder: string, { name }: Table) {
+export async function startDuckDb(folder: string, { name, changes }: Table) {
   const path = join(folder, `${name}.duckdb`);
   const instance = await DuckDBInstance.create(path);
   const connection = await instance.connect();
@@ -14,6 +14,12 @@ export async function startDuckDb(folder: string, { name }: Table) {
     async load(file: string) {
       const reader = file.endsWith('.csv') ? 'read_csv' : 'read_json';
       await connection.run(`CREATE OR REPLACE TABLE ${name} AS FROM ${reader}($1)`, [file]);
+      await connection.run('CHECKPOINT');
+    },
+    async change() {
+      const { deleted, updated, number } = changes;
+      await connection.run(`DELETE FROM ${name} WHERE ${deleted.join(' = ')}`);
+      await connection.run(`UPDATE ${name} SET ${number} = ${number} + 1 WHERE ${updated.join(' = ')}`);
       await connection.run('CHECKPOINT');
     },
     bytes: () => statSync(path).size,

@@ -27,6 +27,7 @@ export const flights: Table = {
     ...typed({ keyword: 'origin destination', long: 'delay distance' }),
     date: { type: 'date', format: 'yyyy-MM-dd HH:mm:ss||epoch_millis' },
   },
+  changes: { deleted: ['delay', 0], updated: ['delay', 12], number: 'distance' },
   questions: {
     avg: (r) => ({
       query: between('distance', { gte: r }),

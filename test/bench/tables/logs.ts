@@ -55,6 +55,7 @@ export const logs: Table = {
     ip: 'client_ip',
     text: 'message',
   }),
+  changes: { deleted: ['status', 404], updated: ['status', 500], number: 'bytes' },
   questions: {
     'few terms': (r) => ({ aggs: terms('service', 5 + r), sql: top('service', 5 + r, 'logs') }),
     'terms > avg': (r) => ({

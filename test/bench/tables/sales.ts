@@ -43,6 +43,7 @@ export const sales: Table = {
     }),
     lines: lineItems,
   },
+  changes: { deleted: ['quantity', 20], updated: ['price', 40], number: 'quantity' },
   questions: {
     'stats of doubles': (r) => ({
       query: between('price', { gte: r / 10 }),

@@ -6,6 +6,9 @@ import { pipeline } from 'node:stream/promises';
 /** Asks the same of both engines. `round` changes the parameters, so that no cached answer can serve. */
 export type Question = (round: number) => { query?: object; aggs: object; sql?: string };
 
+/** The rows in which a field has a value. */
+type Rows = [field: string, value: number];
+
 export interface Table {
   name: string;
   /** Makes the file if it is not there yet, and returns its path. */
@@ -14,6 +17,8 @@ export interface Table {
   mapping?: object;
   /** Every field, for a server that infers no keywords. */
   serverMapping: object;
+  /** Which rows `--changed` deletes, and in which it adds one to a number. */
+  changes: { deleted: Rows; updated: Rows; number: string };
   questions: Record<string, Question>;
 }
 

@@ -3,6 +3,7 @@ import { Best } from '../../../columns/best.ts';
 import { PairTable } from '../../../columns/pair-table.ts';
 import { Scratch } from '../../../columns/runs.ts';
 import type { CellBounds } from '../../../protocol/cells.ts';
+import { once } from '../../../protocol/once.ts';
 import { integer } from '../../../protocol/options.ts';
 import { boundsOf, boxOptions } from '../../../query/kinds/geo.ts';
 import { NumberDecoder } from '../../../values/entries.ts';
@@ -34,9 +35,9 @@ export const gridOptions = () =>
   });
 
 /** Among equally full cells the later key comes first. Tiles' keys hold numbers, which compare as such. */
-const LATER_FIRST = new Intl.Collator('en', { numeric: true });
+const byNumbers = once(() => new Intl.Collator('en', { numeric: true }));
 const compareKeys = (a: string, b: string) =>
-  a.includes('/') ? LATER_FIRST.compare(b, a) : Number(a < b) - Number(a > b);
+  a.includes('/') ? byNumbers().compare(b, a) : Number(a < b) - Number(a > b);
 
 export function gridCollector(
   grid: Grid,

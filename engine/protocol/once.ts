@@ -1,0 +1,5 @@
+/** Puts off making something costly until it is first needed, so that a thread starts without it. */
+export function once<Made>(make: () => Made): () => Made {
+  let made: Made | undefined;
+  return () => (made ??= make());
+}
