@@ -1,27 +1,24 @@
+import { rowsOfValues } from '../columns/column.ts';
 import { kernel } from '../columns/kernel.ts';
-import { consecutive, isConsecutive, Scratch } from '../columns/runs.ts';
+import { isConsecutive, Scratch } from '../columns/runs.ts';
 import type { Segment } from '../segment/segment.ts';
-import { allocate } from '../threads/budget.ts';
 import { whilePinned } from '../threads/cache.ts';
 import type { Batch, Owners } from '../values/batch.ts';
-import { countValues } from '../values/entries.ts';
+import { countItems, repeatsRow, Spreader, type ItemsByRow } from '../values/spreading.ts';
 import { descendantOffsets } from './kinds/nested.ts';
 
 export const isBelow = (path: string, outer: string) => outer === '' || path.startsWith(`${outer}.`);
 
+/** For each row of `path`, its ancestor among the rows of `outer`. */
+function ancestorsOf(segment: Segment, outer: string, path: string): Int32Array {
+  return segment.derived(`ancestors/${JSON.stringify([outer, path])}`, () => ({
+    rows: rowsOfValues(descendantOffsets(segment, outer, path)),
+  })).rows;
+}
+
 /** Turns a batch's rows of `path` into their ancestors among the rows of `outer`. */
 export function ancestorReader(outer: string, path: string): (batch: Batch) => Int32Array {
-  const ancestorsIn = whilePinned(
-    (segment: Segment) =>
-      segment.derived(`ancestors/${JSON.stringify([outer, path])}`, () => {
-        const offsets = descendantOffsets(segment, outer, path);
-        const rows = allocate(Int32Array, segment.rowsOf(path));
-        for (let row = 0; row + 1 < offsets.length; row++) {
-          for (let child = offsets[row]; child < offsets[row + 1]; child++) rows[child] = row;
-        }
-        return { rows };
-      }).rows,
-  );
+  const ancestorsIn = whilePinned((segment: Segment) => ancestorsOf(segment, outer, path));
   const scratch = new Scratch(Int32Array);
   return ({ segment, docs }) => {
     const [all, rows] = [ancestorsIn(segment), scratch.take(docs.length)];
@@ -48,24 +45,29 @@ const listChildren = kernel(
 
 /** Turns a batch of rows of `outer` into that of their rows of `path`, each with its ancestor's owner. */
 export function childReader(outer: string, path: string): (batch: Batch) => Batch | undefined {
-  const offsetsIn = whilePinned((segment: Segment) =>
-    isBelow(path, outer) && segment.rowsOf(path) > 0 ? descendantOffsets(segment, outer, path) : undefined,
+  const childrenIn = whilePinned((segment: Segment) =>
+    isBelow(path, outer) && segment.rowsOf(path) > 0
+      ? {
+          offsets: descendantOffsets(segment, outer, path),
+          rows: ancestorsOf(segment, outer, path),
+          multi: true,
+        }
+      : undefined,
   );
+  const spreader = new Spreader();
   const [rowScratch, ownerScratch] = [new Scratch(Int32Array), new Scratch(Int32Array)];
-  return ({ segment, docs, owners, uniform }) => {
-    const offsets = offsetsIn(segment);
-    if (!offsets) return undefined;
-    const [first, end] = [offsets[docs[0]], offsets[docs[docs.length - 1] + 1]];
-    const count = isConsecutive(docs) ? end - first : countValues(docs, offsets);
-    if (count === 0) return undefined;
-    const [children, childOwners] = [rowScratch.take(count), ownerScratch.take(count)];
-    if (uniform && isConsecutive(docs)) childOwners.fill(owners[0]);
-    else listChildren(docs, owners, offsets, children, childOwners);
-    return {
-      segment,
-      docs: isConsecutive(docs) ? consecutive(first, end) : children,
-      owners: childOwners,
-      uniform,
-    };
+  const interleave = ({ docs, owners }: Batch, { offsets }: ItemsByRow) => {
+    const count = countItems(docs, offsets);
+    const spread = { positions: rowScratch.take(count), owners: ownerScratch.take(count) };
+    listChildren(docs, owners, offsets, spread.positions, spread.owners);
+    return spread;
+  };
+  return (batch) => {
+    const { segment, docs, uniform } = batch;
+    const children = childrenIn(segment);
+    if (!children) return undefined;
+    const repeats = !isConsecutive(docs) && repeatsRow(docs);
+    const { positions, owners } = repeats ? interleave(batch, children) : spreader.spread(batch, children);
+    return positions.length > 0 ? { segment, docs: positions, owners, uniform } : undefined;
   };
 }

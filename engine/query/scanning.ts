@@ -1,6 +1,8 @@
 import { BLOCK } from '../columns/column.ts';
+import { groupAt, type Groups } from '../columns/grouping.ts';
 import { consecutive, Scratch } from '../columns/runs.ts';
 import type { Segment } from '../segment/segment.ts';
+import { allocate } from '../threads/budget.ts';
 import { pinning, whilePinned } from '../threads/cache.ts';
 import { checkpoint } from '../threads/cancel.ts';
 import { rootBatch, type Batch } from '../values/batch.ts';
@@ -12,6 +14,26 @@ function* blockStarts(rows: number): Generator<number> {
     checkpoint();
     yield start;
   }
+}
+
+/** The rows that are not deleted, block by block; undefined when none is. Listing them costs as much as a filter does. */
+function liveRows(segment: Segment): Groups | undefined {
+  const live = segment.live();
+  if (!live) return undefined;
+  const { rows, deleted } = segment.entry;
+  return segment.derived(`live rows/${deleted}`, () => {
+    const [starts, items] = [
+      new Int32Array(Math.ceil(rows / BLOCK) + 1),
+      allocate(Int32Array, rows - deleted),
+    ];
+    const matcher = matchBits(live);
+    for (let block = 0; block * BLOCK < rows; block++) {
+      const left = matcher.select(consecutive(block * BLOCK, Math.min(rows, (block + 1) * BLOCK)));
+      items.set(left, starts[block]);
+      starts[block + 1] = starts[block] + left.length;
+    }
+    return { starts, items };
+  });
 }
 
 export interface ScanOptions {
@@ -32,12 +54,14 @@ export function eachMatch(
   for (const segment of segments) {
     pinning(() => {
       const rows = segment.rowsOf(nestedPath);
-      const live = nestedPath === '' ? segment.live() : undefined;
-      // Deleted documents go first, since a script may fail on one.
-      const matchers = [...(live ? [matchBits(live)] : []), ...queries.map((query) => query(segment))];
+      const matchers = queries.map((query) => query(segment));
       if (matchers.includes(NONE)) return;
+      // Deleted documents go first, since a script may fail on one.
+      const live = nestedPath === '' ? liveRows(segment) : undefined;
       for (const start of starts ?? blockStarts(rows)) {
-        const docs = selectAll(matchers, consecutive(start, Math.min(rows, start + BLOCK)));
+        const all = consecutive(start, Math.min(rows, start + BLOCK));
+        const left = live && groupAt(live, start / BLOCK);
+        const docs = selectAll(matchers, left && left.length < all.length ? left : all);
         if (docs.length > 0) visit(rootBatch(segment, docs));
       }
     });

@@ -1,7 +1,8 @@
 import { BLOCK, DOUBLES, rowSpan, type Codes, type Column, type Encoding } from '../columns/column.ts';
 import { kernel } from '../columns/kernel.ts';
-import { consecutive, isConsecutive, Scratch, zeros } from '../columns/runs.ts';
-import type { Batch, Owners } from './batch.ts';
+import { consecutive, isConsecutive, Scratch } from '../columns/runs.ts';
+import type { Batch } from './batch.ts';
+import { Spreader } from './spreading.ts';
 
 /** A batch with one entry for each value: entry `i` is `codes[positions[i]]`, of `docs[i]`, for `owners[i]`. */
 export interface Entries extends Batch {
@@ -27,72 +28,17 @@ export function wholeBlock(
   return positions[0] === start && positions.length === end - start ? block : -1;
 }
 
-export const countValues = kernel((docs: Int32Array, offsets: Int32Array) => {
-  let count = 0;
-  for (let at = 0; at < docs.length; at++) count += offsets[docs[at] + 1] - offsets[docs[at]];
-  return count;
-});
-
-/** With at most one value a row there is no branch: a row with none is written, and then written over. */
-const listValues = kernel(
-  (
-    docs: Int32Array,
-    owners: Owners,
-    offsets: Int32Array,
-    multi: boolean,
-    entryDocs: Int32Array,
-    entryOwners: Int32Array,
-    positions: Int32Array,
-  ) => {
-    let count = 0;
-    for (let at = 0; at < docs.length; at++) {
-      const doc = docs[at];
-      const owner = owners[at];
-      const start = offsets[doc];
-      const end = offsets[doc + 1];
-      entryDocs[count] = doc;
-      entryOwners[count] = owner;
-      positions[count] = start;
-      for (let more = 1; multi && more < end - start; more++) {
-        entryDocs[count + more] = doc;
-        entryOwners[count + more] = owner;
-        positions[count + more] = start + more;
-      }
-      count += end - start;
-    }
-    return count;
-  },
-);
-
-const ownersOfRows = kernel((rows: Int32Array, first: number, owners: Owners, entryOwners: Int32Array) => {
-  for (let at = 0; at < rows.length; at++) entryOwners[at] = owners[(rows[at] - first) | 0];
-});
-
 /** Reads a column's values for one batch after another. */
 export class EntryReader {
-  readonly #docs = new Scratch(Int32Array);
-  readonly #owners = new Scratch(Int32Array);
-  readonly #positions = new Scratch(Int32Array);
+  readonly #spreader = new Spreader();
 
   /** Undefined when none of the documents has a value. */
   read(batch: Batch, column: Column): Entries | undefined {
     const { segment, uniform } = batch;
     const { codes, offsets, valueRows, minors, multi } = column;
-    let { docs, owners } = batch;
-    let positions = docs;
-    if (offsets && valueRows && isConsecutive(docs)) {
-      const [first, end] = [offsets[docs[0]], offsets[docs[0] + docs.length]];
-      const rows = valueRows.subarray(first, end);
-      const rowOwners = uniform && owners[0] === 0 ? zeros(rows.length) : this.#owners.take(rows.length);
-      if (!uniform) ownersOfRows(rows, docs[0], owners, rowOwners);
-      else if (owners[0] !== 0) rowOwners.fill(owners[0]);
-      [docs, owners, positions] = [rows, rowOwners, consecutive(first, end)];
-    } else if (offsets) {
-      const room = 1 + (multi ? countValues(docs, offsets) : docs.length);
-      const lists = [this.#docs.take(room), this.#owners.take(room), this.#positions.take(room)] as const;
-      const count = listValues(docs, owners, offsets, multi, ...lists);
-      [docs, owners, positions] = lists.map((list) => list.subarray(0, count));
-    }
+    const { docs, owners, positions } = offsets
+      ? this.#spreader.spread(batch, { offsets, rows: valueRows!, multi })
+      : { docs: batch.docs, owners: batch.owners, positions: batch.docs };
     if (docs.length === 0) return undefined;
     return { segment, docs, owners, uniform, codes, positions, encoding: column, minors, multi, column };
   }
