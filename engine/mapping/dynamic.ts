@@ -7,7 +7,7 @@ import {
   type Json,
   type JsonObject,
 } from '../protocol/json.ts';
-import { flag, jsonObject, oneOrMany } from '../protocol/options.ts';
+import { byName, flag, jsonObject, oneOrMany } from '../protocol/options.ts';
 import { dateFormat } from './dates/format.ts';
 import { DECIMAL } from './decimal.ts';
 import { compilePattern, wildcardPattern } from './patterns.ts';
@@ -34,7 +34,7 @@ export const dynamicRules = z.object({
   dynamic_date_formats: z
     .array(z.string())
     .default(['strict_date_optional_time', 'yyyy/MM/dd HH:mm:ss||yyyy/MM/dd']),
-  dynamic_templates: z.array(z.record(z.string(), template)).default([]),
+  dynamic_templates: z.array(byName(template)).default([]),
 });
 
 type Rules = z.output<typeof dynamicRules>;

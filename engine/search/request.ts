@@ -5,7 +5,7 @@ import { hitOptions } from '../hits/options.ts';
 import { collapseOption } from '../hits/ranking.ts';
 import { badRequest } from '../protocol/errors.ts';
 import type { JsonObject } from '../protocol/json.ts';
-import { flag, integer, jsonObject, number, parseOptions, scalar } from '../protocol/options.ts';
+import { byName, flag, integer, jsonObject, number, parseOptions, scalar } from '../protocol/options.ts';
 import { queryOption } from '../query/query.ts';
 import { rescoreOption } from './rescore.ts';
 
@@ -21,7 +21,7 @@ export const searchOptions = z.strictObject({
   collapse: collapseOption(),
   rescore: rescoreOption(),
   indices_boost: z
-    .array(z.record(z.string(), number(z.number().min(0))))
+    .array(byName(number(z.number().min(0))))
     .optional()
     .describe('Multiplies the scores of some indices.'),
   min_score: number().optional().describe('Leaves out documents that score less.'),

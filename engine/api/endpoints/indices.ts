@@ -9,7 +9,7 @@ import { EMPTY_OUTLINE, mergeOutlines, outlineOf, outlineToJson } from '../../ma
 import { badRequest } from '../../protocol/errors.ts';
 import { isJsonObject, type JsonObject } from '../../protocol/json.ts';
 import { modernizeIndex, modernizeMapping } from '../../protocol/legacy/mapping.ts';
-import { integer, jsonObject, parseOptions } from '../../protocol/options.ts';
+import { byName, integer, jsonObject, parseOptions } from '../../protocol/options.ts';
 import { compileDefinition } from '../../segment/index-files.ts';
 import { arena } from '../../threads/cache.ts';
 import { checkRuntimeFields } from '../../values/runtime-fields.ts';
@@ -34,7 +34,7 @@ export interface Pending {
 const creation = z.strictObject({
   settings: jsonObject().nullish(),
   mappings: jsonObject().nullish(),
-  aliases: z.record(z.string(), jsonObject()).nullish(),
+  aliases: byName(jsonObject()).nullish(),
 });
 
 function create(index: string, body: JsonObject): void {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { badRequest, type RequestPath } from '../../protocol/errors.ts';
 import { getOwn, type JsonObject } from '../../protocol/json.ts';
-import { integer, jsonObject, oneOrMany, parseOptions } from '../../protocol/options.ts';
+import { byName, integer, jsonObject, oneOrMany, parseOptions } from '../../protocol/options.ts';
 import { ANALYZERS } from './analyzers.ts';
 import { CHAR_FILTERS } from './char-filters.ts';
 import { build, type Factories } from './component.ts';
@@ -28,7 +28,7 @@ export const stepOptions = {
   filter: oneOrMany(reference).default([]),
 };
 
-const section = z.record(z.string(), jsonObject()).default({});
+const section = byName(jsonObject()).default({});
 const settingsSchema = z.strictObject({
   analyzer: section,
   normalizer: section,

@@ -8,7 +8,7 @@ import { temporaryFolder } from '../harness.ts';
 import { applyWrite, bulkOf, MAPPINGS, randomWrites, seeded } from '../writes/model.ts';
 import { startChild } from './processes.ts';
 
-const ROUNDS = Number(process.env.AGGSCOPE_TEST_ROUNDS ?? 5);
+const ROUNDS = Number(process.env.AGGSCOPE_TEST_ROUNDS ?? 20);
 const FIRST_SEED = Number(process.env.AGGSCOPE_TEST_SEED ?? 0);
 const ROWS = 20_000;
 const dataDir = temporaryFolder();

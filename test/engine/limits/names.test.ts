@@ -43,3 +43,17 @@ test.for(['__proto__', 'constructor'])(
     expect(own(mapping.properties)).toHaveProperty('type');
   },
 );
+
+test('__proto__ is an ordinary name for an analyzer and a dynamic template', async () => {
+  const named = (value) => Object.fromEntries([['__proto__', value]]);
+  const mapping = { type: 'text', analyzer: '__proto__' };
+  await must('PUT', '/named-parts', {
+    settings: { analysis: { analyzer: named({ tokenizer: 'keyword' }) } },
+    mappings: { dynamic_templates: [named({ match_mapping_type: 'string', mapping })] },
+  });
+  await must('PUT', '/named-parts/_doc/1?refresh', { note: 'Two Words' });
+  const counts = ['Two Words', 'two'].map(async (note) => {
+    return (await must('POST', '/named-parts/_count', { query: { match: { note } } })).count;
+  });
+  expect(await Promise.all(counts)).toEqual([1, 0]);
+});
