@@ -7,6 +7,9 @@ import type { Batch } from '../../values/batch.ts';
 import { singleBucket } from '../framework/buckets.ts';
 import { defineAggregation, type AggregationContext } from '../framework/kind.ts';
 
+/** No segment has this many. */
+const MOST_ROWS = 2 ** 31;
+
 /** A path that is not mapped at all has no rows, and is no fault. */
 const isOtherField = (path: string, { indices }: AggregationContext) =>
   indices.some(
@@ -62,20 +65,21 @@ export const reverseNested = defineAggregation({
     }
     const ancestorsOf = ancestorReader(path, context.nestedPath);
     const ownerScratch = new Scratch(Int32Array);
-    // An owner gets each ancestor once: `lastMet` holds, for each owner, the number of the last that it got.
+    // An owner gets each ancestor once, though its rows may come in several batches, so each notes the last that it got.
     let lastMet = new Float64Array(0);
-    let met = 0;
     const collector = singleBucket(movedTo(path, context), (batch) => {
       const [docs, owners] = [ancestorsOf(batch), ownerScratch.take(batch.docs.length)];
+      const origin = 1 + context.segments.indexOf(batch.segment) * MOST_ROWS;
       let count = 0;
-      for (let at = 0, last = -1; at < docs.length; at++) {
+      for (let at = 0; at < docs.length; at++) {
         const owner = batch.owners[at];
-        met += Number(docs[at] !== last);
-        docs[count] = last = docs[at];
+        const met = origin + docs[at];
+        docs[count] = docs[at];
         owners[count] = owner;
         count += Number(lastMet[owner] !== met);
         lastMet[owner] = met;
       }
+      if (count === 0) return undefined;
       return { ...batch, docs: docs.subarray(0, count), owners: owners.subarray(0, count) };
     });
     return {
