@@ -86,3 +86,25 @@ describe('720,000 distinct values, in 4 MiB for each thread', () => {
     expect(Math.abs((value ?? values['50.0']) / truth - 1)).toBeLessThan(0.025);
   });
 });
+
+test('thousands of small digests take only the memory that they use', async () => {
+  const aggs = { waits: { percentiles: { field: 'wait', percents: [50], tdigest: {} } } };
+  const { ids } = await answer({
+    filter: { range: { id: { lt: 5000 } } },
+    aggs: { ids: { terms: { field: 'id', size: 1, order: { 'waits.50': 'desc' } }, aggs } },
+  });
+  expect(ids.buckets[0].waits.values['50.0']).toBe(Math.max(...DOCS.slice(0, 5000).map(({ wait }) => wait)));
+});
+
+test('the digests of several shards merge', async () => {
+  const docs = Array.from({ length: 9000 }, (_, n) => ({ n, all: true }));
+  await load('sharded', { settings: { number_of_shards: 3 }, docs });
+  const aggs = { n: { percentiles: { field: 'n', percents: [0, 50, 100], tdigest: {} } } };
+  const { aggregations } = await search('sharded', {
+    size: 0,
+    aggs: { it: { terms: { field: 'all', shard_size: 10 }, aggs } },
+  });
+  const { values } = aggregations.it.buckets[0].n;
+  expect([values['0.0'], values['100.0']]).toEqual([0, 8999]);
+  expect(Math.abs(values['50.0'] - 4500)).toBeLessThan(45);
+});

@@ -1,4 +1,5 @@
 import { charge } from '../../../threads/budget.ts';
+import { advance } from '../../../threads/cancel.ts';
 import type { Batch } from '../../../values/batch.ts';
 import { NumberDecoder } from '../../../values/entries.ts';
 import type { Values } from '../../../values/values.ts';
@@ -7,6 +8,8 @@ import type { Sample } from './sample.ts';
 
 /** Values wait until there are this many for each unit of compression, and are then merged in. */
 const WAITING_PER_UNIT = 20;
+/** About what a digest of one value costs, with its three arrays. */
+const BYTES_PER_DIGEST = 512;
 
 /** Dunning's merging digest: centroids that may be heavy in the middle, and stay light towards both ends. */
 export class TDigest {
@@ -21,6 +24,16 @@ export class TDigest {
 
   add(value: number): void {
     if (this.#waiting.push(value) > WAITING_PER_UNIT * this.#compression) this.compress();
+  }
+
+  /** Takes in another's centroids and waiting values. */
+  absorb(other: TDigest): void {
+    const [means, weights] = [this.means.concat(other.means), this.weights.concat(other.weights)];
+    const order = [...means.keys()].sort((a, b) => means[a] - means[b]);
+    this.means = order.map((at) => means[at]);
+    this.weights = order.map((at) => weights[at]);
+    this.#waiting = this.#waiting.concat(other.#waiting);
+    this.compress();
   }
 
   compress(): void {
@@ -59,6 +72,7 @@ export class TDigests implements Distribution {
   readonly #compression: number;
   readonly #digests = new Map<number, TDigest>();
   readonly #decoder = new NumberDecoder();
+  #held = 0;
 
   constructor(values: Values, compression: number) {
     this.#values = values;
@@ -73,13 +87,22 @@ export class TDigests implements Distribution {
     const numbers = this.#decoder.decode(entries);
     for (let at = 0; at < numbers.length; at++)
       (this.#digests.get(entries.owners[at]) ?? this.#start(entries.owners[at])).add(numbers[at]);
+    this.#chargeFor(numbers.length);
   }
 
-  state(): never {
-    throw new TypeError('digests are gathered on one thread');
+  /** Never leaves this thread, where a parent that regroups its buckets merges it. */
+  state(): ReadonlyMap<number, TDigest> {
+    return this.#digests;
   }
 
-  merge(): void {}
+  merge(theirs: ReadonlyMap<number, TDigest>, owners: Int32Array): void {
+    for (const [owner, digest] of theirs) {
+      const own = this.#digests.get(owners[owner]);
+      if (own) own.absorb(digest);
+      else this.#digests.set(owners[owner], digest);
+      advance(this.#compression);
+    }
+  }
 
   sample(owner: number): Sample {
     const digest = this.#digests.get(owner) ?? new TDigest(this.#compression);
@@ -94,9 +117,16 @@ export class TDigests implements Distribution {
   }
 
   #start(owner: number): TDigest {
-    charge(8 * Math.min(WAITING_PER_UNIT * this.#compression, this.#values.extent?.values ?? Infinity));
+    charge(BYTES_PER_DIGEST);
     const digest = new TDigest(this.#compression);
     this.#digests.set(owner, digest);
     return digest;
+  }
+
+  /** The digests hold no more numbers than they were given, nor more than can wait in each. */
+  #chargeFor(added: number): void {
+    const held = Math.min(this.#held + added, this.#digests.size * WAITING_PER_UNIT * this.#compression);
+    charge(Float64Array.BYTES_PER_ELEMENT * (held - this.#held));
+    this.#held = held;
   }
 }
