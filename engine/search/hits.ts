@@ -11,7 +11,7 @@ import { whilePinned } from '../threads/cache.ts';
 import { rootBatch, type Batch } from '../values/batch.ts';
 import type { Term } from '../values/values.ts';
 import type { SearchRequest } from './request.ts';
-import { compileRescore } from './rescore.ts';
+import { rescoredRanking } from './rescore.ts';
 
 export interface HitsState {
   readonly total: number;
@@ -27,30 +27,19 @@ export class SearchHits {
   #bestScore = -Infinity;
   /** How far to count. */
   readonly #most: number;
-  readonly #rescore: ReturnType<typeof compileRescore>;
   readonly #request: SearchRequest;
   readonly #list: HitList;
   readonly #ranking: Ranking;
   readonly #postFilterOf: ((segment: Segment) => Matcher) | undefined;
 
   constructor(request: SearchRequest, context: HitsContext, scrolled?: readonly SortValue[]) {
-    const { post_filter: postFilter, collapse, rescore = [], track_total_hits: tracked } = request;
+    const { post_filter: postFilter, track_total_hits: tracked } = request;
     const list = new HitList(request, [], context);
     const after = scrolled ?? at(['search_after'], () => valuesAfter(request, list));
-    const [{ isScore, sign }, second] = list.criteria;
-    if (rescore.length > 0 && (collapse || after || second || !isScore || sign > 0))
-      throw badRequest('cannot be used with [sort], [search_after] or [collapse]', ['rescore']);
-    const window = Math.max(list.window, ...rescore.map(({ window_size }) => window_size));
     this.#most = tracked === true ? Infinity : tracked === false ? -1 : tracked;
-    this.#rescore = compileRescore(rescore, context);
     this.#request = request;
     this.#list = list;
-    this.#ranking = collapse
-      ? at(
-          ['collapse'],
-          () => new CollapsedRanking(collapse.field, list.criteria, list.window, context, after),
-        )
-      : plainRanking(list.criteria, window, context, after);
+    this.#ranking = rankingOf(request, list, context, after);
     this.#postFilterOf = postFilter && whilePinned(compileQuery(postFilter, ['post_filter'], context).open);
   }
 
@@ -94,7 +83,7 @@ export class SearchHits {
       ]);
     const value = Math.min(this.#total, most);
     const total = most < 0 ? undefined : { value, relation: value < this.#total ? 'gte' : 'eq' };
-    const ranked: ReturnType<Ranking['sorted']> = this.#rescore(this.#ranking.sorted());
+    const ranked = this.#ranking.sorted();
     this.last = ranked.at(-1)?.values;
     const shown = this.#list.show(ranked, this.#bestScore);
     if (collapse)
@@ -123,6 +112,22 @@ export class SearchHits {
       setOwn((hit.inner_hits ??= {}) as JsonObject, name, { hits });
     }
   }
+}
+
+function rankingOf(
+  { collapse, rescore = [] }: SearchRequest,
+  { criteria, window }: HitList,
+  context: HitsContext,
+  after: readonly SortValue[] | undefined,
+): Ranking {
+  if (rescore.length > 0) {
+    const [{ isScore, sign }, second] = criteria;
+    if (collapse || after || second || !isScore || sign > 0)
+      throw badRequest('cannot be used with [sort], [search_after] or [collapse]', ['rescore']);
+    return rescoredRanking(rescore, criteria, window, context);
+  }
+  if (!collapse) return plainRanking(criteria, window, context, after);
+  return at(['collapse'], () => new CollapsedRanking(collapse.field, criteria, window, context, after));
 }
 
 function valuesAfter({ search_after: after, sort, from, collapse }: SearchRequest, { criteria }: HitList) {

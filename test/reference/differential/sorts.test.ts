@@ -54,6 +54,8 @@ withOpenSearch('random lists of hits', () => {
       };
       const request = { size: DOCUMENTS, query: match('body'), rescore: { window_size: DOCUMENTS, query } };
       expect(differenceOfHits(await round.search(request))).toBeUndefined();
+      const narrow = { ...request, rescore: { window_size: 5, query } };
+      expect(differenceOfHits(await round.search(narrow))).toBeUndefined();
     }
   });
 });
