@@ -60,7 +60,8 @@ function entry(name: string, kind: Kind, shared: ReadonlyMap<string, Option>): s
   const about = [
     kind.summary,
     kind.fields && `Reads ${either(kind.fields)} fields.`,
-    kind.parents && `Stands directly under ${either(kind.parents)}.`,
+    kind.parents &&
+      `Stands ${kind.role === 'metric' ? 'anywhere' : 'directly'} under ${either(kind.parents)}.`,
     kind.values && `A path can name its ${either(kind.values)}.`,
     common.length > 0 &&
       `Takes ${common.map((option) => code(option.name)).join(', ')}${own.length > 0 ? ', and:' : '.'}`,

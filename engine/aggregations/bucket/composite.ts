@@ -10,8 +10,9 @@ import { checkpoint } from '../../threads/cancel.ts';
 import type { Batch } from '../../values/batch.ts';
 import { TupleKeys } from '../../values/tuples.ts';
 import { Buckets } from '../framework/buckets.ts';
-import { defineAggregation, type AggregationContext } from '../framework/kind.ts';
+import { defineAggregation, type AggregationContext, type Periods } from '../framework/kind.ts';
 import { openSource, sourceOption, type Source } from './composite/sources.ts';
+import { roundingOf } from './date-histogram.ts';
 import { isCostly } from './terms/winners.ts';
 
 /** Those with a single bucket, so that there is one list to page through. */
@@ -77,6 +78,25 @@ function guessEnd(
   return [...found].sort((a, b) => keys.compare(a, b)).at(size - 1);
 }
 
+/** Set where exactly one source cuts time. `partsOf` gives a bucket's key in each source. */
+function periodsOf(
+  sources: readonly Source[],
+  partsOf: (bucket: number) => number[],
+  { node }: AggregationContext,
+): Periods | undefined {
+  const [timed, other] = sources.filter(({ dates }) => dates);
+  if (!timed?.dates || other) return undefined;
+  const rounding = roundingOf(timed.dates);
+  return {
+    node,
+    interval: timed.dates,
+    lengthOf(bucket) {
+      const start = timed.keys.value(partsOf(bucket)[sources.indexOf(timed)]);
+      return typeof start === 'number' ? rounding.next(start) - start : NaN;
+    },
+  };
+}
+
 export const composite = defineAggregation({
   summary: 'Every combination of some sources’ values, in order, a page at a time.',
   role: 'bucket',
@@ -129,7 +149,12 @@ export const composite = defineAggregation({
     const guess = guesses ? guessEnd(keys, size, isAfter, context) : undefined;
     if (guess !== undefined) keys.bound('high', keys.value(guess));
     const hashed = { width: Infinity, numbering: () => keys.numbering(), adopt: keys.adopt.bind(keys) };
-    const buckets = new Buckets(context, isFew ? keys : hashed, waits ? [] : node.children);
+    const periods = periodsOf([...sources.values()], (bucket) => keys.value(layout.keyOf(bucket)), context);
+    const buckets: Buckets = new Buckets(
+      { ...context, periods },
+      isFew ? keys : hashed,
+      waits ? [] : node.children,
+    );
     const { layout } = buckets;
 
     // The page so far. Whatever comes after its last key can never be shown, and is not collected.

@@ -71,6 +71,7 @@ export const dateHistogram = defineAggregation({
     const stepped = {
       values,
       steps,
+      interval: options,
       extended: { min, max },
       hard,
       allows,

@@ -42,6 +42,14 @@ export interface AggregationNode {
   readonly children: readonly AggregationNode[];
 }
 
+/** How a `date_histogram`, or a `composite` with one such source, cuts time. */
+export interface Periods {
+  readonly node: AggregationNode;
+  readonly interval: { readonly calendar_interval?: string; readonly fixed_interval?: string };
+  /** The milliseconds in one of the node's own buckets, which must have documents. */
+  lengthOf(bucket: number): number;
+}
+
 /** Where a collector stands: in which search, and under which buckets. */
 export interface Surroundings extends HitsContext {
   readonly pass: Pass;
@@ -55,8 +63,8 @@ export interface Surroundings extends HitsContext {
   readonly owners: number;
   /** How many documents an owner was given, where the parent counts just that. */
   readonly documentsOf: ((owner: number) => number) | undefined;
-  /** Directly under a histogram: an owner's `doc_count`, and how long its step is if that is not 0. */
-  readonly stepOf?: (owner: number) => { readonly documents: number; readonly length: number };
+  /** The nearest buckets of time above it. */
+  readonly periods?: Periods;
   /** The bucket aggregation above it. */
   readonly parent: AggregationContext | undefined;
 }

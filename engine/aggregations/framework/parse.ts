@@ -48,7 +48,8 @@ function parseNode(
     throw refuse(`[${type}] makes no buckets, so it cannot hold aggregations`, path);
   }
   if (kind.ignoresQuery && parent) throw refuse(`[${type}] can stand only at the top level`, path);
-  if (kind.parents && !kind.parents.includes(parent ?? '')) {
+  // A metric may also stand further down, and finds its own way up.
+  if (kind.parents && kind.role !== 'metric' && !kind.parents.includes(parent ?? '')) {
     throw refuse(`[${type}] must stand directly under one of [${kind.parents.join(', ')}]`, path);
   }
   if (!schemas.has(kind)) schemas.set(kind, kind.options());

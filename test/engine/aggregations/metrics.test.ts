@@ -123,6 +123,38 @@ describe('rate', () => {
     expect(buckets.map(({ r }) => r.value)).toEqual(expected.map(near));
   });
 
+  test('stands under a composite with one source of time', async () => {
+    const sources = [
+      { team: { terms: { field: 'team' } } },
+      { at: { date_histogram: { field: 'at', ...MONTHS } } },
+    ];
+    const aggs = { r: { rate: { field: 'after', unit: 'day' } } };
+    const { buckets } = await answer('runs', { composite: { sources }, aggs });
+    expect(buckets.map(({ r }) => r.value)).toEqual([182 / 31, 72 / 29, 98 / 29, 200 / 30].map(near));
+    for (const wrong of [[sources[0]], [sources[1], { again: sources[1].at }]])
+      expect(await refusal('runs', { composite: { sources: wrong }, aggs })).toContain('exactly one');
+  });
+
+  test('stands further down, where every bucket has the same length in its unit', async () => {
+    const byTeam = (unit) => ({
+      date_histogram: { field: 'at', ...MONTHS },
+      aggs: { teams: { terms: { field: 'team' }, aggs: { r: { rate: { unit } } } } },
+    });
+    const { buckets } = await answer('runs', byTeam('year'));
+    expect(buckets.map(({ teams }) => teams.buckets.map(({ r }) => r.value))).toEqual([
+      [24],
+      [12, 12],
+      [],
+      [24],
+    ]);
+    expect(await refusal('runs', byTeam('day'))).toContain('directly under');
+  });
+
+  test('counts each document as its _doc_count', async () => {
+    await load('rolled', { docs: [{ at: '2024-01-05', _doc_count: 7 }, { at: '2024-01-06' }] });
+    expect((await answer('rolled', under(MONTHS, { unit: 'year' }))).buckets[0].r.value).toBe(96);
+  });
+
   test('refuses months in buckets of days, and any other parent', async () => {
     expect(await refusal('runs', under({ calendar_interval: 'day' }, { unit: 'month' }))).toContain('months');
     expect(await refusal('runs', { rate: {} })).toContain('date_histogram');

@@ -74,6 +74,8 @@ interface Splitting {
 /** One part of a composite key. */
 export interface Source {
   readonly keys: RankedKeys<Term>;
+  /** Of a `date_histogram`. */
+  readonly dates: SourceOptions['date_histogram'];
   show(key: number): Scalar | null;
   /** Compares keys with a value of `after`, in the source's order. */
   against(after: Scalar | null): (key: number) => number;
@@ -149,6 +151,7 @@ export function openSource(options: SourceOptions, context: AggregationContext):
   const keys = new RankedKeys(splitting.keys, { descending, absent: withAbsent ? absent : undefined });
   return {
     keys,
+    dates: options.date_histogram,
     show(key) {
       const value = keys.value(key);
       return value === null ? null : splitting.show(value);

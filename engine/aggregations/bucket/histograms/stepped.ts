@@ -6,7 +6,7 @@ import { advanced, valueOptions } from '../../../values/open.ts';
 import { spannedKeys, stepKeys, type Steps } from '../../../values/steps.ts';
 import type { Values } from '../../../values/values.ts';
 import { Buckets } from '../../framework/buckets.ts';
-import type { AggregationContext, Collector } from '../../framework/kind.ts';
+import type { AggregationContext, Collector, Periods } from '../../framework/kind.ts';
 import { criteriaOf, Order, orderOption } from '../../framework/order.ts';
 import type { Printer } from '../../metric/results/numbers.ts';
 
@@ -32,6 +32,8 @@ export interface Bounds {
 export interface Stepped {
   readonly values: Values;
   readonly steps: Steps;
+  /** Set where the steps are of time. */
+  readonly interval?: Periods['interval'];
   /** The starts of the first and the last bucket that must be shown. */
   readonly extended: Bounds;
   readonly hard: Bounds;
@@ -59,17 +61,17 @@ interface Step {
 
 /** The collector of both histograms. */
 export function steppedCollector(
-  { values, steps, extended, hard, allows, print, label }: Stepped,
+  { values, steps, interval, extended, hard, allows, print, label }: Stepped,
   options: Pick<z.output<ReturnType<typeof steppedOptions>>, 'min_doc_count' | 'order' | 'keyed'>,
   context: AggregationContext,
 ): Collector {
   const keys = values.family === 'range' ? spannedKeys(values, steps, hard) : stepKeys(values, steps);
-  const stepOf = (bucket: number) => {
-    const documents = buckets.counts[bucket];
-    const start = documents > 0 ? keys.value(buckets.layout.keyOf(bucket)) : 0;
-    return { documents, length: steps.next(start) - start };
+  const lengthOf = (bucket: number) => {
+    const start = keys.value(buckets.layout.keyOf(bucket));
+    return steps.next(start) - start;
   };
-  const buckets: Buckets = new Buckets({ ...context, stepOf }, keys);
+  const periods = interval ? { node: context.node, interval, lengthOf } : context.periods;
+  const buckets: Buckets = new Buckets({ ...context, periods }, keys);
   const order = new Order(criteriaOf(options.order, { by: '_key', sign: 1 }), buckets, (a, b) => a - b);
 
   function filled(owner: number): Step[] {
