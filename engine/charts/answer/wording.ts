@@ -39,6 +39,17 @@ export const spellOut = (name: string) => capitalize(name.replaceAll(/[_.]+/g, '
 
 const wordsFor = (name: string) => getOwn(WORDS, name) ?? `${spellOut(name)} of`;
 
+/** Whether `Total` before this subject would stutter, as it does before `total` or `order_subtotal`. */
+export const isTotal = (subject: string) => /total/i.test(subject);
+
+/** `Average price`, or `Sum of total`. */
+function phraseOf(name: string, subject: string): string {
+  if (name === 'sum' && isTotal(subject)) return `Sum of ${subject}`;
+  const words = wordsFor(name);
+  const repeats = subject.toLowerCase().startsWith(words.toLowerCase());
+  return repeats ? `${words} of ${subject}` : `${words} ${subject}`;
+}
+
 export function fieldOf({ options }: AggregationNode): string | undefined {
   return (textOf(options.field) ?? textOf(objectOf(options.value).field))?.replace(/\.keyword$/, '');
 }
@@ -65,7 +76,7 @@ function isTelling(node: AggregationNode): boolean {
 
 export function metricTitle(node: AggregationNode, siblings: readonly AggregationNode[]): string {
   const subject = isTelling(node) ? undefined : subjectOf(node, siblings);
-  return subject === undefined ? spellOut(node.name) : `${wordsFor(node.kind)} ${subject}`;
+  return subject === undefined ? spellOut(node.name) : phraseOf(node.kind, subject);
 }
 
 const ORDINAL_ENDINGS: Record<string, string | undefined> = { one: 'st', two: 'nd', few: 'rd' };
@@ -86,7 +97,7 @@ export function partTitle(node: AggregationNode, part: string, siblings: readonl
       return `${subject} ≤ ${boundNumber(Number(part))}`;
     case 'stats':
     case 'boxplot':
-      return `${wordsFor(part)} ${subject}`;
+      return phraseOf(part, subject);
     case 'top-metrics':
       return `${spellOut(node.name)}: ${part}`;
     default:

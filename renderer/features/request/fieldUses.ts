@@ -1,3 +1,4 @@
+import { isTotal } from '../../../engine/charts/answer/wording.ts';
 import type { DatasetField } from '../../../engine/protocol/datasets.ts';
 import { familyOf } from '../../../engine/protocol/fields.ts';
 import type { JsonObject } from '../../../engine/protocol/json.ts';
@@ -13,6 +14,9 @@ export interface FieldUse {
   readonly name: string;
   readonly body: JsonObject;
 }
+
+/** How the name of a field's sum begins. */
+export const sumPrefix = (field: string) => (isTotal(field) ? 'sum' : 'total');
 
 /** What people do with such a field, likeliest first. `span` is its greatest value less its least. */
 export function usesOf({ name, type, aggregatesAs: field }: DatasetField, span = 0): FieldUse[] {
@@ -35,7 +39,7 @@ export function usesOf({ name, type, aggregatesAs: field }: DatasetField, span =
       return [
         offer('Histogram', 'by', 'histogram', { interval }),
         breakDown,
-        offer('Sum', 'total', 'sum'),
+        offer('Sum', sumPrefix(name), 'sum'),
         offer('Average', 'avg', 'avg'),
         offer('Median', 'median', 'percentiles', { percents: [50] }),
         offer('95th percentile', 'p95', 'percentiles', { percents: [95] }),

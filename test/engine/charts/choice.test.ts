@@ -33,6 +33,15 @@ test.each([
   expect(chartsFor(aggs, answer)).toMatchObject([{ type, title }]);
 });
 
+test.each([
+  ['sum', 'price', 'Total price by make'],
+  ['sum', 'total', 'Sum of total by make'],
+  ['sum', 'order.Subtotal', 'Sum of order.Subtotal by make'],
+  ['avg', 'average_rating', 'Average of average_rating by make'],
+])('the %s of %s has a title that does not stutter', (kind, field, title) => {
+  expect(chartsFor(terms({ m: { [kind]: { field } } }), two(average[1]))[0].title).toBe(title);
+});
+
 test('only what adds up is offered as a pie or a stack', () => {
   expect(chartsFor(terms(), two())[0].types).toContain('pie');
   expect(chartsFor(terms(average[0]), two(average[1]))[0].types).not.toContain('pie');

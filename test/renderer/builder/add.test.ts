@@ -33,7 +33,7 @@ test('a dropped number is a histogram with a round interval, or a sum where metr
   expect(aggsOf(drop('{}', 'total', undefined, 'bucket', 937))).toEqual({
     by_total: { histogram: { field: 'total', interval: 20 } },
   });
-  expect(aggsOf(drop('{}', 'total', undefined, 'metric'))).toEqual({ total_total: sum });
+  expect(aggsOf(drop('{}', 'total', undefined, 'metric'))).toEqual({ sum_total: sum });
 });
 
 test('a dropped field gets the nested step that it needs, or uses the one that is there', () => {
@@ -97,16 +97,16 @@ test('ranges cut the field’s span at round numbers or whole days', () => {
 test('another kind keeps the shared options, and only a name that the builder gave follows', () => {
   const text = request({
     r: {
-      terms: { field: 'region', order: { total_total: 'desc' } },
-      aggs: { total_total: { sum: { field: 'total', missing: 0 } } },
+      terms: { field: 'region', order: { sum_total: 'desc' } },
+      aggs: { sum_total: { sum: { field: 'total', missing: 0 } } },
     },
   });
   const asAverage = (source, name) =>
     redefine(source, find(source, name), 'avg', optionsAs(find(source, name), 'avg', stock), stock).text;
-  expect(asAverage(text, 'total_total')).toBe(
-    text.replaceAll('total_total', 'avg_total').replace('"sum"', '"avg"'),
+  expect(asAverage(text, 'sum_total')).toBe(
+    text.replaceAll('sum_total', 'avg_total').replace('"sum"', '"avg"'),
   );
-  const named = text.replaceAll('total_total', 'revenue');
+  const named = text.replaceAll('sum_total', 'revenue');
   expect(asAverage(named, 'revenue')).toBe(named.replace('"sum"', '"avg"'));
   expect(optionsAs(find(text, 'r'), 'histogram', stock)).toBeUndefined();
 });

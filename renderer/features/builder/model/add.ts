@@ -4,7 +4,7 @@ import { familyOf } from '../../../../engine/protocol/fields.ts';
 import type { JsonObject } from '../../../../engine/protocol/json.ts';
 import { freeName } from '../../request/aggregations.ts';
 import { renameKey } from '../../request/edits.ts';
-import { addUse, reaching, usesOf, type FieldUse } from '../../request/fieldUses.ts';
+import { addUse, reaching, sumPrefix, usesOf, type FieldUse } from '../../request/fieldUses.ts';
 import { headOf } from '../../request/parse.ts';
 import { patchValue } from '../../request/patch.ts';
 import { printJson } from '../../request/print.ts';
@@ -54,14 +54,15 @@ export function offerOf(holder: Branch, kind: string, stock: Stock): Offer {
   }
 }
 
-const PREFIXES: Record<string, string> = { sum: 'total', cardinality: 'distinct', value_count: 'count' };
+const PREFIXES: Record<string, string> = { cardinality: 'distinct', value_count: 'count' };
 
 /** The name that the builder gives such an aggregation. */
 function usualName(kind: string, { field, path }: JsonObject, { kinds }: Stock): string {
   const about = kinds.aggregations[kind];
   if (typeof field !== 'string') return freeName(typeof path === 'string' ? path : kind, []);
   const splits = about?.role === 'bucket' && about.shape !== 'single-bucket';
-  return freeName(`${splits ? 'by' : (PREFIXES[kind] ?? kind)}_${field}`, []);
+  const prefix = kind === 'sum' ? sumPrefix(field) : (PREFIXES[kind] ?? kind);
+  return freeName(`${splits ? 'by' : prefix}_${field}`, []);
 }
 
 /** New buckets take in the metrics that stood alone at their level, as they do from the list of fields. */
