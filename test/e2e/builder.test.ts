@@ -147,8 +147,33 @@ test('a pasted request is a tree, and changing one size changes only that value'
 
   await box(page, 'Size').fill('2');
   await card(page, 'products').getByText('The pipeline any sees only the first 2 buckets').waitFor();
-  expect((await tableRows(page)).map((row) => row.split('|')[3])).toEqual(['f', 'e', 'Other']);
+  const products = async () => (await tableRows(page)).map((row) => row.split('|')[3]);
+  await expect.poll(products).toEqual(['f', 'e', 'Other']);
   expect(await requestText(page)).toBe(PRODUCTION.replace('"size": 5', '"size": 2'));
+});
+
+test('terms are included from a list of values, and excluded by a pattern', async ({
+  server,
+  openWindow,
+}) => {
+  await server.importFile('sales', 'sales.csv', 'city\nOslo\nOslo\noslo\n"Bonn, DE"\nRome\n');
+  const page = await openWindow();
+  await openDataset(page, 'sales');
+  await showTable(page);
+  await head(page, 'by_city').click();
+  await button(page, 'More options').click();
+
+  await pick(page, 'Include', 'Oslo');
+  await page.keyboard.type('oslo\nBonn, DE\n');
+  await page.keyboard.press('Tab');
+  await expect.poll(() => tableRows(page)).toEqual(['Oslo|2', 'Bonn, DE|1', 'oslo|1']);
+  await box(page, 'Form of Exclude').getByText('Pattern').click();
+  await box(page, 'Exclude').fill('.slo');
+  await expect.poll(() => tableRows(page)).toEqual(['Bonn, DE|1']);
+  expect(JSON.parse(await requestText(page)).aggs.by_city.terms).toMatchObject({
+    include: ['Oslo', 'oslo', 'Bonn, DE'],
+    exclude: '.slo',
+  });
 });
 
 test('the tree is rearranged by keyboard and by dragging, and shows the engine’s error on its card', async ({

@@ -30,6 +30,7 @@ import { AddItem, Item, NameInput, Picker } from './inputs.tsx';
 import { OrderInput } from './OrderInput.tsx';
 import { QueryInput } from './QueryInput.tsx';
 import { itemsOf, keyFault, RangesInput, VariablesInput } from './tables.tsx';
+import { TermFilterInput } from './TermFilterInput.tsx';
 import {
   ChoiceInput,
   FieldInput,
@@ -58,6 +59,7 @@ const INPUTS: Record<Control, ComponentType<OptionProps>> = {
   flag: FlagInput,
   text: TextValue,
   texts: TextsInput,
+  'term-filter': TermFilterInput,
   ranges: RangesInput,
   sources: SourcesInput,
   list: ListInput,
@@ -71,6 +73,7 @@ const WIDE = new Set<Control>([
   'variables',
   'query',
   'script',
+  'term-filter',
   'ranges',
   'sources',
   'list',

@@ -1,8 +1,6 @@
 import { SegmentedControl } from '@mantine/core';
 import { useState } from 'react';
 import { familyOf } from '../../../../engine/protocol/fields.ts';
-import { useLoaded } from '../../../client/useLoaded.ts';
-import { frequentValues } from '../../datasets/profile.ts';
 import { valueAt } from '../../request/parse.ts';
 import { setOption } from '../actions.ts';
 import { conditionIn, OPERATORS, queryOf, scalarIn, type Condition } from '../model/entries.ts';
@@ -13,10 +11,10 @@ import { useSurroundings } from '../store.ts';
 import { useBranch, type OptionProps } from './context.ts';
 import classes from './Form.module.css';
 import { Picker, TextBox } from './inputs.tsx';
+import { useFrequentValues } from './useFrequentValues.ts';
 import { FieldPicker, SourceInput } from './values.tsx';
 
 const WORDS = ['query_string', 'query'];
-const SUGGESTIONS = 20;
 
 /** A query as a search in words, as one condition, or as JSON. It opens as the first of these that fits. */
 export function QueryInput({ option, label }: OptionProps) {
@@ -72,16 +70,14 @@ export function QueryInput({ option, label }: OptionProps) {
 
 function ConditionInput({ option, condition }: OptionProps & { condition: Condition }) {
   const { parent } = useBranch();
-  const { dataset, stock } = useSurroundings();
+  const { stock } = useSurroundings();
   const field = fieldNamed(stock.fields, condition.field);
   const family = familyOf(field?.type ?? '');
   const isListed =
     field?.aggregatesAs &&
     ['keyword', 'text', 'boolean', 'ip'].includes(family) &&
     condition.operator === 'term';
-  const { value: frequent = [] } = useLoaded(isListed ? `${dataset}/${field.name}` : undefined, (signal) =>
-    frequentValues(dataset, field!, SUGGESTIONS, signal),
-  );
+  const frequent = useFrequentValues(isListed ? field : undefined);
   const set = (changes: Partial<Condition>, typed?: boolean) => {
     // Only text is compared with nothing: a number or a date needs some value to be valid.
     const value =
@@ -119,9 +115,7 @@ function ConditionInput({ option, condition }: OptionProps & { condition: Condit
           <TextBox
             label="Value"
             value={textOf(condition.value)}
-            suggestions={
-              isListed ? frequent.map(({ key, key_as_string }) => key_as_string ?? textOf(key)) : undefined
-            }
+            suggestions={isListed ? frequent : undefined}
             onType={(typed) => set({ value: family === 'number' ? scalarIn(typed) : typed }, true)}
           />
         )}

@@ -25,6 +25,7 @@ export type Control =
   | 'flag'
   | 'text'
   | 'texts'
+  | 'term-filter'
   | 'ranges'
   | 'sources'
   | 'list'
@@ -74,9 +75,19 @@ function markedControl({ schema, value }: Option): Control | undefined {
   return holds;
 }
 
+/** Whether it is an `include` or `exclude` of terms, with a value that its control can show whole. */
+function isTermFilter(option: Option): boolean {
+  const { schema, value } = option;
+  if (!/^(in|ex)clude$/.test(keyOf(option)) || !typesOf(schema).includes('array')) return false;
+  if (Array.isArray(value)) return value.every((term) => isPlain(term) && term !== null);
+  if (!isJsonObject(value)) return value === undefined || typeof value === 'string';
+  return typesOf(schema).includes('object') && Object.keys(value).every((key) => key in propertiesOf(schema));
+}
+
 export function controlOf(option: Option): Control {
   const marked = markedControl(option);
   if (marked) return marked;
+  if (isTermFilter(option)) return 'term-filter';
   const { value, schema } = option;
   const form = formOf(option);
   if (!form) return isPlain(value) && value !== null && typesOf(schema).length === 0 ? 'text' : 'source';

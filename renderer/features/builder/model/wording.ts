@@ -76,6 +76,10 @@ function detailOf(option: Option): string | undefined {
       return `${[value].flat().length} ranges`;
     case 'texts':
       return [value].flat().map(textOf).join(', ');
+    case 'term-filter':
+      if (isJsonObject(value))
+        return `partition ${textOf(value.partition)} of ${textOf(value.num_partitions)}`;
+      return `${key === 'include' ? 'only' : 'without'} ${[value].flat().map(textOf).join(', ')}`;
     case 'choice':
     case 'time-zone':
       return textOf(value);
@@ -86,12 +90,13 @@ function detailOf(option: Option): string | undefined {
   }
 }
 
-/** The common options that are set, in a few words each. */
+/** The common options that are set, and any that leaves terms out, in a few words each. */
 export function detailsOf(branch: Branch): string[] {
   const whole = optionsOf(branch);
   if (controlOf(whole) === 'query') return [];
   const set = partsOf(whole).shown.filter(
-    ({ value, schema }) => value !== undefined && !schema['x-advanced'],
+    (option) =>
+      option.value !== undefined && (!option.schema['x-advanced'] || controlOf(option) === 'term-filter'),
   );
   return set.flatMap((option) => detailOf(option) ?? []);
 }
