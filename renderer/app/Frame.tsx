@@ -19,7 +19,7 @@ export function Frame() {
   return (
     <div className={classes.frame}>
       <TopBar />
-      <Split name="sidebar" size={240} min={180} side={<Sidebar />}>
+      <Split name="sidebar" size={240} min={180} bodyMin={720} side={<Sidebar />}>
         <main className={classes.main}>
           <Page />
         </main>

@@ -19,7 +19,13 @@ export function Workspace({ tab }: { tab: Tab }) {
         disabled={!answer.request}
         refusedAt={answer.error?.path}
       />
-      <Split name="request" size={370} min={280} side={<RequestPane tab={tab} answer={answer} />}>
+      <Split
+        name="request"
+        size={370}
+        min={280}
+        bodyMin={420}
+        side={<RequestPane tab={tab} answer={answer} />}
+      >
         <Contained input={answer.last}>
           <AnswerPane tab={tab} answer={answer} />
         </Contained>

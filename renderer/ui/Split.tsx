@@ -9,12 +9,14 @@ interface Props {
   /** The side's first and least widths, in pixels. */
   size: number;
   min: number;
+  /** The width that the body keeps, for as long as the side can give way. */
+  bodyMin: number;
   side: ReactNode;
   children: ReactNode;
 }
 
 /** A side of a width that the user drags, and a body that takes the rest. */
-export function Split({ name, size, min, side, children }: Props) {
+export function Split({ name, size, min, bodyMin, side, children }: Props) {
   const [sizes, setSizes] = useLocalStorage<SplitterPaneSize[]>({
     key: `split-${name}`,
     defaultValue: [`${size}px`, 100],
@@ -32,10 +34,10 @@ export function Split({ name, size, min, side, children }: Props) {
       onSizeChange={setSizes}
       getHandleProps={() => ({ 'aria-label': `Resize the ${name}` })}
     >
-      <Splitter.Pane defaultSize={`${size}px`} min={`${min}px`}>
+      <Splitter.Pane defaultSize={`${size}px`} min={`${min}px`} maw={`max(${min}px, 100% - ${bodyMin}px)`}>
         {side}
       </Splitter.Pane>
-      <Splitter.Pane defaultSize={100} min="320px" miw={0}>
+      <Splitter.Pane defaultSize={100} min={`${bodyMin}px`} miw={0}>
         {children}
       </Splitter.Pane>
     </Splitter>

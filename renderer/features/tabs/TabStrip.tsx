@@ -22,6 +22,10 @@ export function TabStrip() {
   );
 }
 
+/** More tabs than fit make the strip scroll. */
+const reveal = (handle: HTMLElement | null) =>
+  handle?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+
 function TabHandle({ tab, active }: { tab: Tab; active: boolean }) {
   const [renaming, setRenaming] = useState(false);
 
@@ -31,7 +35,7 @@ function TabHandle({ tab, active }: { tab: Tab; active: boolean }) {
   }
 
   return (
-    <div className={classes.tab} data-active={active || undefined}>
+    <div ref={active ? reveal : undefined} className={classes.tab} data-active={active || undefined}>
       {renaming ? (
         <input
           className={classes.name}
