@@ -185,10 +185,7 @@ test('on a dashboard a click filters the other charts, and the whole is saved an
   await screenshot(page, 'charts-several');
   await page.getByRole('button', { name: 'Pin to a dashboard' }).first().click();
   await page.getByRole('menuitem', { name: 'New dashboard' }).click();
-  await page
-    .getByRole('navigation', { name: 'Tabs' })
-    .getByRole('button', { name: 'Sales', exact: true })
-    .click();
+  await page.getByRole('list', { name: 'Datasets' }).getByText('sales', { exact: true }).click();
   await page.getByRole('button', { name: 'Pin to a dashboard' }).last().click();
   await page.getByRole('menuitem', { name: 'Dashboard 1' }).click();
 

@@ -82,3 +82,16 @@ test('a pasted curl command runs, and its old syntax is updated on request', asy
   await keyboard.send('Input.insertText', { text: '月別' });
   expect(await requestText(page)).toBe(`${body} // 月別`);
 });
+
+test('a request pasted for another dataset opens in a new tab, and leaves this one as it was', async ({
+  server,
+  openWindow,
+}) => {
+  await server.importFile('cars', 'cars.csv', 'make\nKia\n');
+  const page = await openSales({ server, openWindow });
+  const before = await requestText(page);
+  await paste(page, 'GET /cars/_search\n{"aggs": {"a": {"terms": {"field": "make"}}}}');
+  await expect.poll(() => chartText(page)).toContain('Kia');
+  await button(page, 'Close cars').click();
+  expect(await requestText(page)).toBe(before);
+});

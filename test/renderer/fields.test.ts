@@ -21,8 +21,9 @@ test('the first chart is over time, at an interval that suits the span', () => {
   });
 });
 
-test('readings at a steady pace are charted by their first number, which is not an identifier', () => {
-  const fields = [{ ...price, field: 'station_id' }, price, sold];
+test('readings at a steady pace are charted by their first number, which is not an identifier or a code', () => {
+  const labels = ['station_id', 'userId', 'http.status', 'Status Code'].map((field) => ({ ...price, field }));
+  const fields = [...labels, price, sold];
   expect(firstChart(fields, [3, 31, 28, 31, 9]).aggs.over_time.aggs).toEqual({
     avg_price: { avg: { field: 'price' } },
   });

@@ -37,10 +37,23 @@ export function measuring({ field, family }: Candidate): JsonObject {
 
 const spanOf = ({ min, max }: Candidate) => Number(max ?? 0) - Number(min ?? 0);
 
+/** The last words of the names of numbers that are no amounts, so that their average means nothing. */
+const LABELS = new Set(
+  'id code status port pid zip postcode year month lat latitude lon lng longitude'.split(' '),
+);
+
+const isLabel = (field: string) =>
+  LABELS.has(
+    field
+      .split(/[-_. ]|(?<=[a-z])(?=[A-Z])/)
+      .at(-1)!
+      .toLowerCase(),
+  );
+
 /** The first field of the family whose values differ, and mean more than a label. */
 const varying = (candidates: readonly Candidate[], family: FieldFamily) =>
   candidates.find(
-    (it) => it.family === family && spanOf(it) > 0 && !/(^|[_. ])(id|ID)$|[a-z]Id$/.test(it.field),
+    (it) => it.family === family && spanOf(it) > 0 && !(family === 'number' && isLabel(it.field)),
   );
 
 /** The histogram of the first date, if there is one. */

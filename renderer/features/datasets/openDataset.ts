@@ -1,6 +1,8 @@
 import { search } from '../../client/routes.ts';
+import { isDashboard } from '../dashboards/dashboard.ts';
 import { printJson } from '../request/print.ts';
 import { activeTab, openTab, selectTab, useTabs } from '../tabs/store.ts';
+import type { Tab } from '../tabs/tab.ts';
 import { candidatesOf, firstChart, measuring, overTime, type Measures } from './firstChart.ts';
 import type { Bucket } from './profile.ts';
 import { describeDataset, refreshDatasets } from './store.ts';
@@ -21,10 +23,10 @@ export async function openDataset(name: string): Promise<void> {
   openTab({ name, dataset: name, text: printJson(request), settings: {} });
 }
 
-/** Goes to the dataset's latest tab, or opens its first. */
+/** Goes to the dataset's latest request, or opens its first. */
 export async function showDataset(name: string): Promise<void> {
-  if (activeTab()?.dataset === name) return;
-  const tab = useTabs.getState().tabs.findLast(({ dataset }) => dataset === name);
+  const fits = (tab?: Tab) => tab?.dataset === name && !isDashboard(tab);
+  const tab = [...useTabs.getState().tabs, activeTab()].findLast(fits);
   if (tab) selectTab(tab.id);
   else await openDataset(name);
 }

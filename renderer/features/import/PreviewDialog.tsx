@@ -89,6 +89,7 @@ export function PreviewDialog({ draft }: { draft: Draft }) {
           flex="none"
           miw={96}
           disabled={!files || !isReady}
+          leftSection={!files && <Loader size={12} color="gray" aria-hidden />}
           onClick={() => attempt('Import', importDraft)}
         >
           {files ? 'Import' : 'Loading the file…'}

@@ -4,7 +4,6 @@ import { plural } from '../../../engine/charts/format/numbers.ts';
 import { familyOf } from '../../../engine/protocol/fields.ts';
 import type { ImportOptions, Preview } from '../../../engine/protocol/imports.ts';
 import { FieldIcon } from '../../ui/FieldIcon.tsx';
-
 import { cellText } from '../documents/cells.ts';
 import { withName, withType } from './draft.ts';
 import classes from './PreviewTable.module.css';

@@ -1,5 +1,7 @@
 import { create } from 'zustand';
 import type { Command } from '../../commands/command.ts';
+import { notify } from '../../ui/notices.ts';
+import { isDashboard } from '../dashboards/dashboard.ts';
 import { onTab } from '../tabs/commands.ts';
 import type { Work } from '../tabs/tab.ts';
 import type { Shelf } from './shelves.ts';
@@ -12,7 +14,10 @@ export const browse = (shelf: Shelf) => useLibrary.setState({ shelf }, true);
 
 export const saveRequest = onTab(
   { id: 'save-request', label: 'Save request…', menu: 'File', shortcut: 'mod+S' },
-  (saving) => useLibrary.setState({ saving }, true),
+  (saving) =>
+    isDashboard(saving)
+      ? notify('A dashboard is saved as it changes.')
+      : useLibrary.setState({ saving }, true),
 );
 
 export const showHistory: Command = {

@@ -33,7 +33,6 @@ interface Props {
   fields?: readonly DatasetField[];
   /** Whether a cluster answered, so that distinct counts and percentiles are estimates. */
   fromCluster?: boolean;
-
   onPick?: (pick: Pick) => void;
   onBrush?: (brush: Brush) => void;
 }
@@ -75,7 +74,6 @@ export function Results(props: Props) {
           onPivot={(on) => onSettingsChange({ ...settings, pivot: on })}
         />
       )}
-
       <ExportMenu />
     </>
   );
