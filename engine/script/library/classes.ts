@@ -1,6 +1,7 @@
 import { didYouMean } from '../../protocol/suggestions.ts';
 import { isPrimitive } from '../runtime/arithmetic.ts';
 import type { Type } from '../syntax/tree.ts';
+import { CALENDAR } from './calendar.ts';
 import { COLLECTION_CLASSES } from './collections.ts';
 import { DECIMAL_CLASSES } from './decimals.ts';
 import type { ClassDefinition, Members } from './definition.ts';
@@ -17,7 +18,9 @@ import { SCORE_FUNCTIONS } from './score-functions.ts';
 import { STREAM_CLASSES } from './streams.ts';
 import { STRING_CLASSES } from './strings.ts';
 import { TIME_CLASSES } from './time.ts';
+import { TIME_AMOUNT_CLASSES } from './time-amounts.ts';
 import { TIME_UNIT_CLASSES } from './time-units.ts';
+import { WEEK_FIELDS } from './week-fields.ts';
 
 export interface Member {
   readonly returns: Type;
@@ -47,13 +50,16 @@ const DEFINITIONS = new Map<string, ClassDefinition>(
     ...MAP_CLASSES,
     ...STREAM_CLASSES,
     ...TIME_CLASSES,
+    ...TIME_AMOUNT_CLASSES,
     ...TIME_UNIT_CLASSES,
     ...DOCUMENT_CLASSES,
+    CALENDAR,
     CIDR,
     ENUM,
     EXTRACTOR,
     MOVING_FUNCTIONS,
     SCORE_FUNCTIONS,
+    WEEK_FIELDS,
   ].flatMap((definition) =>
     [definition.name, ...(definition.aliases ?? [])].map((name) => [name, definition]),
   ),

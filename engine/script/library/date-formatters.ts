@@ -5,7 +5,7 @@ import { expected } from '../runtime/callbacks.ts';
 import { raise } from '../runtime/exceptions.ts';
 import { toNumber } from '../runtime/json.ts';
 import { spend } from '../runtime/meter.ts';
-import { Duration, Moment, UNITS, type MomentClass } from '../runtime/moments.ts';
+import { Duration, isZoneless, Moment, UNITS, type MomentClass } from '../runtime/moments.ts';
 import { textOf, type JavaObject, type Value } from '../runtime/values.ts';
 import { constants, defineClass } from './definition.ts';
 import type { Locale } from './strings.ts';
@@ -17,6 +17,8 @@ export interface Formatter extends JavaObject {
   readonly locale?: string;
   /** One of the ISO constants, which write as many digits of a second as it needs, and read any ISO form. */
   readonly iso?: boolean;
+  /** Ends in an offset, which is written as GMT if it is 0. */
+  readonly namesGmt?: boolean;
 }
 
 function formatter(pattern: string, locale?: Locale): Formatter {
@@ -49,9 +51,10 @@ export function format(moment: Moment, given: Formatter): string {
   spend(10 + given.pattern.length);
   if (given === ISO_FORMATTERS.ISO_INSTANT)
     return new Moment('Instant', moment.millis, moment.nanos).toString();
-  const isLocal = moment.javaClass.startsWith('Local');
+  const isLocal = isZoneless(moment.javaClass);
   const zone = (!isLocal && given.zone) || moment.zone;
   const text = moment.format(given.pattern, zone, given.locale);
+  if (given.namesGmt) return text.replace(/\+0000$/, 'GMT');
   if (!given.iso) return text;
   const trimmed = text.replace(/\.\d+/, (fraction) => fraction.replace(/\.?0+$/, ''));
   if (given !== ISO_FORMATTERS.ISO_ZONED_DATE_TIME && given !== ISO_FORMATTERS.ISO_DATE_TIME) return trimmed;
@@ -81,14 +84,18 @@ export function parse(
   if (text.length > 1000) invalid();
   const isoPattern = javaClass === 'LocalTime' ? 'HH:mm[:ss[.SSS]]' : 'strict_date_optional_time_nanos';
   const layout = dateFormat(given.iso ? isoPattern : given.pattern, given.locale);
-  const body = given.iso ? text.replace(/\[.*\]$/, '') : text;
+  const body = given.iso
+    ? text.replace(/\[.*\]$/, '')
+    : given.namesGmt
+      ? text.replace(/GMT$/, '+0000')
+      : text;
   const read = (zone: Zone) => layout.parseNanos(body, { zone }) ?? invalid();
   // A text names its own zone if the one that it is read in makes no difference.
   const own =
     read(UTC) === read(timeZone('+01:00'))
       ? (findZone(TRAILING_ZONE.exec(text)?.[0] ?? 'Z') ?? UTC)
       : undefined;
-  const isLocal = javaClass.startsWith('Local');
+  const isLocal = isZoneless(javaClass);
   const zone = own ?? (isLocal ? UTC : (given.zone ?? invalid(': it has no time zone')));
   const moment = fromNanos('ZonedDateTime', read(zone), zone);
   if (isLocal) return moment.as(javaClass);
@@ -104,6 +111,10 @@ export const DATE_TIME_FORMATTER = defineClass<Formatter>({
   },
   statics: {
     ...constants('DateTimeFormatter', ISO_FORMATTERS),
+    'DateTimeFormatter RFC_1123_DATE_TIME': () => ({
+      ...formatter('EEE, d MMM uuuu HH:mm:ss xx'),
+      namesGmt: true,
+    }),
     'DateTimeFormatter BASIC_ISO_DATE': () => formatter('uuuuMMdd'),
     'DateTimeFormatter ofPattern(String)': formatter,
     'DateTimeFormatter ofPattern(String, Locale)': formatter,

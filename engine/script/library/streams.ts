@@ -1,4 +1,12 @@
-import { addLongs, convertNumber, isNumeric, widens, type Long } from '../runtime/arithmetic.ts';
+import {
+  addLongs,
+  convertNumber,
+  isNumeric,
+  LONG_MAX,
+  LONG_MIN,
+  widens,
+  type Long,
+} from '../runtime/arithmetic.ts';
 import { asTest, expected } from '../runtime/callbacks.ts';
 import {
   addAll,
@@ -159,6 +167,10 @@ const STREAM = defineClass<Stream>({
     'def sum()': (self) =>
       self.type === 'def' ? expected('DoubleStream', self) : box(self.total(), self.type),
     'Optional average()': (self) => optional(self.mean(), 'double'),
+    'SummaryStatistics summaryStatistics()': (stream) =>
+      stream.type === 'def'
+        ? expected('DoubleStream', stream)
+        : { javaClass: 'SummaryStatistics', stream, toString: () => 'SummaryStatistics' },
     'def collect(Collector)': (self, { gather }: Collector) => gather(itemsOf(self.items)),
     'List toList()': (self) => itemsOf(self.items),
     'def toArray()': ({ items, type }) =>
@@ -190,6 +202,30 @@ const NUMBER_STREAMS = [
   defineClass({ name: 'LongStream', extends: ['Stream'] }),
   defineClass({ name: 'DoubleStream', extends: ['Stream'] }),
 ];
+
+/** What Java gives as the least and the greatest of no numbers. */
+const NO_EXTREMES = {
+  int: [2 ** 31 - 1, -(2 ** 31)],
+  long: [LONG_MAX, LONG_MIN],
+  double: [Infinity, -Infinity],
+} as const;
+
+const SUMMARY_STATISTICS = defineClass<{ stream: Stream & { type: keyof typeof NO_EXTREMES } }>({
+  name: 'SummaryStatistics',
+  aliases: ['IntSummaryStatistics', 'LongSummaryStatistics', 'DoubleSummaryStatistics'],
+  methods: {
+    'long getCount()': ({ stream }) => stream.items.length,
+    'double getAverage()': ({ stream }) => unbox(stream.mean() ?? 0),
+    'def getSum()': ({ stream }) => {
+      const type = stream.type === 'double' ? 'double' : 'long';
+      return box(stream.as(type).total(), type);
+    },
+    'def getMin()': ({ stream }) =>
+      extremeOf(-1)(stream).value ?? box(NO_EXTREMES[stream.type][0], stream.type),
+    'def getMax()': ({ stream }) =>
+      extremeOf(1)(stream).value ?? box(NO_EXTREMES[stream.type][1], stream.type),
+  },
+});
 
 const OPTIONAL = defineClass<Optional>({
   name: 'Optional',
@@ -269,6 +305,8 @@ const COLLECTORS = defineClass({
     'Collector joining(CharSequence)': joining,
     'Collector joining(CharSequence, CharSequence, CharSequence)': joining,
     'Collector counting()': () => collector((items) => boxLong(items.length)),
+    'Collector minBy(Function)': (order: Lambda) => collector((items) => optional(extreme(items, -1, order))),
+    'Collector maxBy(Function)': (order: Lambda) => collector((items) => optional(extreme(items, 1, order))),
     'Collector summingInt(Function)': summing('int'),
     'Collector summingLong(Function)': summing('long'),
     'Collector summingDouble(Function)': summing('double'),
@@ -294,6 +332,7 @@ const COLLECTORS = defineClass({
 export const STREAM_CLASSES = [
   STREAM,
   ...NUMBER_STREAMS,
+  SUMMARY_STATISTICS,
   OPTIONAL,
   COLLECTORS,
   defineClass({ name: 'Collector' }),

@@ -15,6 +15,7 @@ import {
 import { itemsOf, present, type Collection } from '../runtime/collections.ts';
 import { constants, defineClass, type Members } from './definition.ts';
 import { replaceMatches, type Pattern } from './regex.ts';
+import { Stream } from './streams.ts';
 import { formatText } from './string-format.ts';
 
 const OUT_OF_BOUNDS = 'StringIndexOutOfBoundsException';
@@ -79,6 +80,11 @@ function trim(text: string): string {
   return text.slice(from, to);
 }
 
+function codesOf(text: string): number[] {
+  spend(text.length);
+  return Array.from({ length: text.length }, (_, at) => text.charCodeAt(at));
+}
+
 const CHAR_SEQUENCE = defineClass<CharSequence>({
   name: 'CharSequence',
   methods: {
@@ -130,13 +136,8 @@ const STRING = defineClass<string>({
       'String replace(CharSequence, CharSequence)': replace,
       'String[] splitOnToken(String)': splitOnToken,
       'String[] splitOnToken(String, int)': splitOnToken,
-      'char[] toCharArray()': (text) => {
-        spend(text.length);
-        return new JavaArray(
-          'char',
-          Array.from({ length: text.length }, (_, at) => text.charCodeAt(at)),
-        );
-      },
+      'char[] toCharArray()': (text) => new JavaArray('char', codesOf(text)),
+      'Stream chars()': (text) => new Stream(codesOf(text), 'int'),
       'String encodeBase64()': (text) => Buffer.from(text).toString('base64'),
       'String decodeBase64()': (text) => Buffer.from(text, 'base64').toString(),
       'String sha1()': (text) => hash('sha1', text),
@@ -183,6 +184,25 @@ const STRING_BUILDER = defineClass<StringBuilder>({
     'StringBuilder new()': () => new StringBuilder(),
     'StringBuilder new(def)': (start: Value) =>
       new StringBuilder(typeof start === 'number' ? '' : textOf(start)),
+  },
+});
+
+function joiner(...texts: CharSequence[]) {
+  const [separator, prefix = '', suffix = ''] = texts.map(String);
+  const parts: string[] = [];
+  const toString = () => joinTexts([prefix, joinTexts(parts, String, separator), suffix], String, '');
+  return { javaClass: 'StringJoiner', parts, toString };
+}
+
+const STRING_JOINER = defineClass<ReturnType<typeof joiner>>({
+  name: 'StringJoiner',
+  methods: {
+    'StringJoiner add(def)': (self, part: Value) => (self.parts.push(textOf(part)), self),
+    'int length()': (self) => self.toString().length,
+  },
+  statics: {
+    'StringJoiner new(CharSequence)': joiner,
+    'StringJoiner new(CharSequence, CharSequence, CharSequence)': joiner,
   },
 });
 
@@ -253,6 +273,13 @@ const LOCALE_TAGS = {
   FRANCE: 'fr-FR',
   GERMAN: 'de',
   GERMANY: 'de-DE',
+  CANADA: 'en-CA',
+  ITALY: 'it-IT',
+  JAPANESE: 'ja',
+  JAPAN: 'ja-JP',
+  CHINESE: 'zh',
+  CHINA: 'zh-CN',
+  KOREA: 'ko-KR',
 };
 
 const LOCALE = defineClass({
@@ -269,4 +296,12 @@ const LOCALE = defineClass({
   },
 });
 
-export const STRING_CLASSES = [CHAR_SEQUENCE, STRING, STRING_BUILDER, STRING_TOKENIZER, CHARACTER, LOCALE];
+export const STRING_CLASSES = [
+  CHAR_SEQUENCE,
+  STRING,
+  STRING_BUILDER,
+  STRING_JOINER,
+  STRING_TOKENIZER,
+  CHARACTER,
+  LOCALE,
+];

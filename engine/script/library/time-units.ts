@@ -3,7 +3,6 @@ import { findZone, UTC, type Zone } from '../../mapping/dates/zone.ts';
 import { multiplyLongs, type Long } from '../runtime/arithmetic.ts';
 import { raise } from '../runtime/exceptions.ts';
 import {
-  Duration,
   ISO_FIELDS,
   Moment,
   offsetText,
@@ -18,19 +17,27 @@ import { defineClass } from './definition.ts';
 import { enumOf, type Constant } from './enums.ts';
 import type { Locale } from './strings.ts';
 
-/** `DayOfWeek` or `Month`. Each constant means a day that falls on it, which `letter` formats. */
-function cycleOf(name: string, names: string, letter: string, dayOf: (ordinal: number) => number) {
+/** `DayOfWeek` or `Month`. Each constant means a day that falls on it, which `letter` formats, and sets `field`. */
+function cycleOf(
+  name: string,
+  names: string,
+  letter: string,
+  dayOf: (ordinal: number) => number,
+  field: TimeField,
+) {
   const { values, statics } = enumOf(
     name,
     Object.fromEntries(names.split(' ').map((text, ordinal) => [text, dayOf(ordinal)])),
   );
+  for (const value of values)
+    Object.assign(value, { adjust: (moment: Moment) => withField(moment, field, value.ordinal + 1) });
   const invalid = (given: unknown) => raise('DateTimeException', `[${String(given)}] is not a valid ${name}`);
   const of = (number: number) => values[number - 1] ?? invalid(number);
   const shift = (self: Constant<number>, by: Long) =>
     values.at((self.ordinal + Number(BigInt(by) % BigInt(values.length))) % values.length);
   const definition = defineClass<Constant<number>>({
     name,
-    extends: ['Enum'],
+    extends: ['Enum', 'TemporalAdjuster'],
     methods: {
       'int getValue()': (self) => self.ordinal + 1,
       'String getDisplayName(TextStyle, Locale)': (self, style: Constant<number>, { tag }: Locale) =>
@@ -45,7 +52,7 @@ function cycleOf(name: string, names: string, letter: string, dayOf: (ordinal: n
         values.find((value) => value.toString() === text) ?? invalid(text),
     },
   });
-  return { definition, of };
+  return { definition, values, of };
 }
 
 export const DAYS_OF_WEEK = cycleOf(
@@ -53,12 +60,14 @@ export const DAYS_OF_WEEK = cycleOf(
   'MONDAY TUESDAY WEDNESDAY THURSDAY FRIDAY SATURDAY SUNDAY',
   'E',
   (ordinal) => ordinal + 4,
+  TIME_FIELDS.DAY_OF_WEEK,
 );
 export const MONTHS = cycleOf(
   'Month',
   'JANUARY FEBRUARY MARCH APRIL MAY JUNE JULY AUGUST SEPTEMBER OCTOBER NOVEMBER DECEMBER',
   'M',
   (ordinal) => ordinal * 31,
+  TIME_FIELDS.MONTH_OF_YEAR,
 );
 
 const TEXT_STYLE = defineClass({
@@ -80,15 +89,6 @@ const CHRONO_FIELD = defineClass({
   name: 'ChronoField',
   extends: ['Enum'],
   statics: enumOf<TimeField>('ChronoField', TIME_FIELDS).statics,
-});
-
-const isoFields = enumOf<TimeField>('ChronoField', ISO_FIELDS);
-const [, week, weekYear] = isoFields.values;
-
-const WEEK_FIELDS = defineClass({
-  name: 'WeekFields',
-  methods: { 'ChronoField weekOfWeekBasedYear()': () => week, 'ChronoField weekBasedYear()': () => weekYear },
-  statics: { 'WeekFields ISO': () => ({ javaClass: 'WeekFields', toString: () => 'ISO' }) },
 });
 
 export interface Adjuster extends JavaObject {
@@ -113,6 +113,9 @@ const toWeekday = (sign: number, least: number) => (weekday: Constant<number>) =
     return moment.plus(sign * (((ahead + 14 - least) % 7) + least), UNITS.DAYS);
   });
 
+const startOfNextYear = (moment: Moment) =>
+  withField(moment, TIME_FIELDS.DAY_OF_YEAR, 1).plus(1, UNITS.YEARS);
+
 const ADJUSTERS = defineClass({
   name: 'TemporalAdjuster',
   aliases: ['TemporalAdjusters'],
@@ -123,6 +126,11 @@ const ADJUSTERS = defineClass({
       adjuster((moment) => withField(moment, TIME_FIELDS.DAY_OF_MONTH, lengthOfMonth(moment))),
     'TemporalAdjuster firstDayOfYear()': () =>
       adjuster((moment) => withField(moment, TIME_FIELDS.DAY_OF_YEAR, 1)),
+    'TemporalAdjuster lastDayOfYear()': () =>
+      adjuster((moment) => startOfNextYear(moment).plus(-1, UNITS.DAYS)),
+    'TemporalAdjuster firstDayOfNextYear()': () => adjuster(startOfNextYear),
+    'TemporalAdjuster firstDayOfNextMonth()': () =>
+      adjuster((moment) => withField(moment, TIME_FIELDS.DAY_OF_MONTH, 1).plus(1, UNITS.MONTHS)),
     'TemporalAdjuster next(DayOfWeek)': toWeekday(1, 1),
     'TemporalAdjuster nextOrSame(DayOfWeek)': toWeekday(1, 0),
     'TemporalAdjuster previous(DayOfWeek)': toWeekday(-1, 1),
@@ -151,11 +159,19 @@ export class ZoneId implements JavaObject {
   }
 }
 
+export const offsetIn = (zone: Zone, { millis }: Moment) => ZoneId.of(offsetText(zone.offsetAt(millis)));
+
+const ZONE_RULES = defineClass<{ zone: Zone }>({
+  name: 'ZoneRules',
+  methods: { 'ZoneId getOffset(Instant)': ({ zone }, instant: Moment) => offsetIn(zone, instant) },
+});
+
 const ZONE_ID = defineClass<ZoneId>({
   name: 'ZoneId',
   aliases: ['ZoneOffset'],
   methods: {
     'String getId()': ({ zone }) => zone.id,
+    'ZoneRules getRules()': ({ zone }) => ({ javaClass: 'ZoneRules', zone, toString: () => zone.id }),
     'int getTotalSeconds()': ({ zone }) =>
       (zone.fixedOffset ?? raise('DateTimeException', `[${zone.id}] is not an offset`)) / SECOND,
   },
@@ -169,98 +185,14 @@ const ZONE_ID = defineClass<ZoneId>({
   },
 });
 
-/** The units in the names of methods, as in `plusDays`. */
-export const NAMED_UNITS = Object.entries({
-  Nanos: UNITS.NANOS,
-  Millis: UNITS.MILLIS,
-  Seconds: UNITS.SECONDS,
-  Minutes: UNITS.MINUTES,
-  Hours: UNITS.HOURS,
-  Days: UNITS.DAYS,
-  Weeks: UNITS.WEEKS,
-  Months: UNITS.MONTHS,
-  Years: UNITS.YEARS,
-});
-
-const ZERO = new Duration(0);
-const negated = (length: Duration) => Duration.between(length, ZERO);
-const minus = (a: Duration, b: Duration) => Duration.between(b, a);
-const exactUnits = NAMED_UNITS.slice(0, 6);
-
-const DURATION = defineClass<Duration>({
-  name: 'Duration',
-  extends: ['Comparable'],
-  methods: {
-    ...Object.fromEntries(
-      exactUnits.flatMap(([name, unit]) => [
-        [`long to${name}()`, (self: Duration) => self.count(unit)],
-        [
-          `Duration plus${name}(long)`,
-          (self: Duration, amount: Long) => minus(self, negated(Duration.of(amount, unit))),
-        ],
-        [
-          `Duration minus${name}(long)`,
-          (self: Duration, amount: Long) => minus(self, Duration.of(amount, unit)),
-        ],
-      ]),
-    ),
-    'long getSeconds()': ({ millis }) => Math.floor(millis / SECOND),
-    'boolean isNegative()': ({ millis }) => millis < 0,
-    'boolean isZero()': (self) => self.compareTo(ZERO) === 0,
-    'Duration negated()': negated,
-    'Duration abs()': (self) => (self.millis < 0 ? negated(self) : self),
-    'Duration plus(Duration)': (self, other: Duration) => minus(self, negated(other)),
-    'Duration minus(Duration)': minus,
-  },
-  statics: {
-    ...Object.fromEntries(
-      exactUnits.map(([name, unit]) => [
-        `Duration of${name}(long)`,
-        (amount: Long) => Duration.of(amount, unit),
-      ]),
-    ),
-    'Duration ZERO': () => ZERO,
-    'Duration of(long, ChronoUnit)': (amount: Long, unit: Constant<Unit>) =>
-      Duration.of(amount, unit.meaning),
-    'Duration between(Temporal, Temporal)': (from: Moment, to: Moment) => Duration.between(from, to),
-  },
-});
-
-interface Period extends JavaObject {
-  readonly months: number;
-  readonly days: number;
-}
-
-function periodBetween(from: Moment, to: Moment): Period {
-  const months = Number(from.until(to, UNITS.MONTHS));
-  const days = to.day - from.plus(months, UNITS.MONTHS).day;
-  const parts = `${Math.trunc(months / 12)}Y ${months % 12}M ${days}D`
-    .split(' ')
-    .filter((part) => !part.startsWith('0'));
-  return { javaClass: 'Period', months, days, toString: () => `P${parts.join('') || '0D'}` };
-}
-
-const PERIOD = defineClass<Period>({
-  name: 'Period',
-  methods: {
-    'int getYears()': ({ months }) => (months / 12) | 0,
-    'int getMonths()': ({ months }) => (months % 12) | 0,
-    'int getDays()': ({ days }) => days,
-    'long toTotalMonths()': ({ months }) => months,
-  },
-  statics: { 'Period between(LocalDate, LocalDate)': periodBetween },
-});
-
 export const TIME_UNIT_CLASSES = [
   DAYS_OF_WEEK.definition,
   MONTHS.definition,
   TEXT_STYLE,
   CHRONO_UNIT,
   CHRONO_FIELD,
-  defineClass({ name: 'IsoFields', statics: isoFields.statics }),
-  WEEK_FIELDS,
+  defineClass({ name: 'IsoFields', statics: enumOf<TimeField>('ChronoField', ISO_FIELDS).statics }),
   ADJUSTERS,
   ZONE_ID,
-  DURATION,
-  PERIOD,
+  ZONE_RULES,
 ];

@@ -1,10 +1,10 @@
-import { DAY, isLeapYear, SECOND } from '../../mapping/dates/calendar.ts';
+import { DAY, HOUR, isLeapYear, SECOND } from '../../mapping/dates/calendar.ts';
 import { UTC } from '../../mapping/dates/zone.ts';
 import { multiplyLongs, type Long } from '../runtime/arithmetic.ts';
 import {
   Duration,
+  ISO_FIELDS,
   Moment,
-  offsetText,
   TIME_FIELDS,
   UNITS,
   withField,
@@ -22,7 +22,8 @@ import {
 } from './date-formatters.ts';
 import { defineClass, type Members } from './definition.ts';
 import type { Constant } from './enums.ts';
-import { DAYS_OF_WEEK, lengthOfMonth, MONTHS, NAMED_UNITS, ZoneId, type Adjuster } from './time-units.ts';
+import { movedBy, NAMED_UNITS } from './time-amounts.ts';
+import { DAYS_OF_WEEK, lengthOfMonth, MONTHS, offsetIn, ZoneId, type Adjuster } from './time-units.ts';
 
 type Parts = readonly (readonly [getter: string, wither: string, field: TimeField])[];
 
@@ -55,11 +56,12 @@ const TEMPORAL = defineClass<Moment>({
 });
 
 const weekdayOf = (moment: Moment) => DAYS_OF_WEEK.of(TIME_FIELDS.DAY_OF_WEEK.read(moment));
+const monthOf = (moment: Moment) => MONTHS.of(TIME_FIELDS.MONTH_OF_YEAR.read(moment));
 
 const CALENDAR: Members<Moment> = {
   'int getDayOfYear()': TIME_FIELDS.DAY_OF_YEAR.read,
   'DayOfWeek getDayOfWeek()': weekdayOf,
-  'Month getMonth()': (self) => MONTHS.of(TIME_FIELDS.MONTH_OF_YEAR.read(self)),
+  'Month getMonth()': monthOf,
   'LocalDate toLocalDate()': (self) => self.as('LocalDate'),
 };
 
@@ -100,8 +102,8 @@ function momentClass(
         self.plus(amount, unit.meaning),
       [`${name} minus(long, ChronoUnit)`]: (self, amount: Long, unit: Constant<Unit>) =>
         minus(self, amount, unit.meaning),
-      [`${name} plus(Duration)`]: (self, length: Duration) => self.after(length),
-      [`${name} minus(Duration)`]: (self, length: Duration) => self.after(length, -1),
+      [`${name} plus(TemporalAmount)`]: movedBy(1),
+      [`${name} minus(TemporalAmount)`]: movedBy(-1),
       [`${name} with(ChronoField, long)`]: (self, field: Constant<TimeField>, value: Long) =>
         withField(self, field.meaning, value),
       [`${name} with(TemporalAdjuster)`]: (self, { adjust }: Adjuster) => adjust(self),
@@ -138,18 +140,29 @@ const ZONED_DATE_TIME = momentClass(
     'long toEpochSecond()': TIME_FIELDS.INSTANT_SECONDS.read,
     'int getHourOfDay()': TIME_FIELDS.HOUR_OF_DAY.read,
     'int getMinuteOfHour()': TIME_FIELDS.MINUTE_OF_HOUR.read,
+    'int getMinuteOfDay()': TIME_FIELDS.MINUTE_OF_DAY.read,
+    'int getSecondOfMinute()': TIME_FIELDS.SECOND_OF_MINUTE.read,
+    'int getSecondOfDay()': TIME_FIELDS.SECOND_OF_DAY.read,
+    'int getWeekOfWeekyear()': ISO_FIELDS.WEEK_OF_WEEK_BASED_YEAR.read,
+    'int getWeekyear()': ISO_FIELDS.WEEK_BASED_YEAR.read,
     'int getMonthOfYear()': TIME_FIELDS.MONTH_OF_YEAR.read,
     'Instant toInstant()': instant,
     'LocalDateTime toLocalDateTime()': (self) => self.as('LocalDateTime'),
     'LocalTime toLocalTime()': (self) => self.as('LocalTime'),
     'ZoneId getZone()': ({ zone }) => new ZoneId(zone),
-    'ZoneId getOffset()': ({ zone, millis }) => ZoneId.of(offsetText(zone.offsetAt(millis))),
+    'ZoneId getOffset()': (self) => offsetIn(self.zone, self),
+    'ZonedDateTime toOffsetDateTime()': (self) => zoned(self, offsetIn(self.zone, self)),
+    'ZonedDateTime toZonedDateTime()': (self) => self,
+    'ZonedDateTime withOffsetSameInstant(ZoneId)': zoned,
+    'ZonedDateTime atZoneSameInstant(ZoneId)': zoned,
     'ZonedDateTime withZoneSameInstant(ZoneId)': zoned,
     'ZonedDateTime withZoneSameLocal(ZoneId)': inZone,
   },
   {
     'ZonedDateTime ofInstant(Instant, ZoneId)': zoned,
     'ZonedDateTime of(LocalDateTime, ZoneId)': inZone,
+    'ZonedDateTime of(LocalDate, LocalTime, ZoneId)': (date: Moment, time: Moment, zone: ZoneId) =>
+      inZone(together(date, time), zone),
     'ZonedDateTime of(int, int, int, int, int, int, int, ZoneId)': (...args: (number | ZoneId)[]) =>
       inZone(assemble('LocalDateTime', ALL_PARTS, args.slice(0, -1) as number[]), args.at(-1) as ZoneId),
   },
@@ -191,10 +204,16 @@ const LOCAL_DATE_TIME = momentClass(
   {
     ...factories('LocalDateTime', ALL_PARTS, 5, 6, 7),
     'LocalDateTime of(LocalDate, LocalTime)': together,
+    'LocalDateTime from(Temporal)': (moment: Moment) => moment.as('LocalDateTime'),
+    'LocalDateTime ofEpochSecond(long, int, ZoneId)': (seconds: Long, nanos: number, zone: ZoneId) =>
+      zoned(new Moment('Instant', Number(seconds) * SECOND, nanos), zone).as('LocalDateTime'),
     'LocalDateTime ofInstant(Instant, ZoneId)': (moment: Moment, zone: ZoneId) =>
       zoned(moment, zone).as('LocalDateTime'),
   },
 );
+
+const atTime = (date: Moment, ...values: number[]) =>
+  together(date, assemble('LocalTime', TIME_PARTS, values));
 
 const LOCAL_DATE = momentClass(
   'LocalDate',
@@ -207,8 +226,8 @@ const LOCAL_DATE = momentClass(
     'LocalDateTime atStartOfDay()': (self) => self.as('LocalDateTime', UTC),
     'ZonedDateTime atStartOfDay(ZoneId)': inZone,
     'LocalDateTime atTime(LocalTime)': together,
-    'LocalDateTime atTime(int, int)': (self, ...values: number[]) =>
-      together(self, assemble('LocalTime', TIME_PARTS, values)),
+    'LocalDateTime atTime(int, int)': atTime,
+    'LocalDateTime atTime(int, int, int)': atTime,
   },
   {
     ...factories('LocalDate', DATE_PARTS, 3),
@@ -221,7 +240,30 @@ const LOCAL_TIME = momentClass(
   'LocalTime',
   TIME_PARTS,
   { 'int toSecondOfDay()': TIME_FIELDS.SECOND_OF_DAY.read },
-  factories('LocalTime', TIME_PARTS, 2, 3, 4),
+  {
+    ...factories('LocalTime', TIME_PARTS, 2, 3, 4),
+    'LocalTime MIN': () => new Moment('LocalTime', 0),
+    'LocalTime MIDNIGHT': () => new Moment('LocalTime', 0),
+    'LocalTime NOON': () => new Moment('LocalTime', 12 * HOUR),
+  },
+);
+
+const MONTH_PARTS = DATE_PARTS.slice(0, 2);
+const atDay = (month: Moment, day: number) => withField(month.as('LocalDate'), TIME_FIELDS.DAY_OF_MONTH, day);
+
+const YEAR_MONTH = momentClass(
+  'YearMonth',
+  MONTH_PARTS,
+  {
+    'Month getMonth()': monthOf,
+    'int lengthOfMonth()': lengthOfMonth,
+    'LocalDate atDay(int)': atDay,
+    'LocalDate atEndOfMonth()': (self) => atDay(self, lengthOfMonth(self)),
+  },
+  {
+    ...factories('YearMonth', MONTH_PARTS, 2),
+    'YearMonth from(Temporal)': (moment: Moment) => moment.as('YearMonth'),
+  },
 );
 
 export const TIME_CLASSES = [
@@ -231,6 +273,7 @@ export const TIME_CLASSES = [
   LOCAL_DATE_TIME,
   LOCAL_DATE,
   LOCAL_TIME,
+  YEAR_MONTH,
   DATE_TIME_FORMATTER,
   ...LEGACY_DATE_CLASSES,
 ];

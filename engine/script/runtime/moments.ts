@@ -101,7 +101,17 @@ export class Duration extends TimeAmount implements JavaObject {
   }
 }
 
-export type MomentClass = 'ZonedDateTime' | 'Instant' | 'LocalDateTime' | 'LocalDate' | 'LocalTime' | 'Date';
+export type MomentClass =
+  | 'ZonedDateTime'
+  | 'Instant'
+  | 'LocalDateTime'
+  | 'LocalDate'
+  | 'LocalTime'
+  | 'YearMonth'
+  | 'Date';
+
+export const isZoneless = (javaClass: MomentClass) =>
+  javaClass.startsWith('Local') || javaClass === 'YearMonth';
 
 /** Any of Java's dates and times. Those with no zone are held as if they were in UTC. */
 export class Moment extends TimeAmount implements JavaObject {
@@ -132,6 +142,10 @@ export class Moment extends TimeAmount implements JavaObject {
     const { javaClass, zone } = this;
     if (javaClass === 'LocalDate') return new Moment(javaClass, local - floorMod(local, DAY));
     if (javaClass === 'LocalTime') return new Moment(javaClass, floorMod(local, DAY), nanos);
+    if (javaClass === 'YearMonth') {
+      const { year, month } = civilDate(Math.floor(local / DAY));
+      return new Moment(javaClass, epochDay(year, month, 1) * DAY);
+    }
     return new Moment(javaClass, zone.toInstant(new TimeAmount(local).millis), nanos, zone);
   }
 
@@ -164,7 +178,7 @@ export class Moment extends TimeAmount implements JavaObject {
       this.nanos + sign * length.nanos,
       this.zone,
     );
-    return this.javaClass.startsWith('Local') ? moved.as(this.javaClass) : moved;
+    return isZoneless(this.javaClass) ? moved.as(this.javaClass) : moved;
   }
 
   /** Whole units from this moment to `end`. */
@@ -205,6 +219,7 @@ export class Moment extends TimeAmount implements JavaObject {
 
   override toString(): string {
     const { javaClass, zone } = this;
+    if (javaClass === 'YearMonth') return this.format('uuuu-MM');
     const date = this.format('uuuu-MM-dd');
     if (javaClass === 'LocalDate') return date;
     const full = this.format('HH:mm:ss.SSSSSSSSS').replace(/\.0+$|(000)+$/, '');
@@ -252,6 +267,8 @@ export const TIME_FIELDS = {
     unit: UNITS.WEEKS,
   },
   ALIGNED_WEEK_OF_MONTH: { read: ({ day }) => Math.ceil(civilDate(day).day / 7), unit: UNITS.WEEKS },
+  AMPM_OF_DAY: clockField(12 * HOUR, 2),
+  HOUR_OF_AMPM: clockField(HOUR, 12),
   HOUR_OF_DAY: clockField(HOUR, 24),
   MINUTE_OF_HOUR: clockField(MINUTE, 60),
   MINUTE_OF_DAY: clockField(MINUTE, 24 * 60),
