@@ -96,6 +96,8 @@ export interface AggregationKind<Options extends z.ZodType = z.ZodType> extends 
   collector?(options: z.output<Options>, context: AggregationContext): Collector;
   /** Checks a pipeline against its place in the request, and readies it. */
   pipeline?(options: z.output<Options>, context: PipelineContext): Pipeline;
+  /** Reads a number for `buckets_path` in a finished answer, where the collector has no `value`. NaN for none. */
+  numberIn?(body: JsonObject, name: string | undefined): number;
   /** Set on a metric whose state for one owner is more than a few numbers. A large `terms` puts it off. */
   readonly costly?: boolean;
 }

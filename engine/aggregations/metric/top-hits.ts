@@ -2,10 +2,33 @@ import { HitList } from '../../hits/hit-list.ts';
 import { hitOptions } from '../../hits/options.ts';
 import { TopDocs, type TopDocsState } from '../../hits/top-docs.ts';
 import { badRequest } from '../../protocol/errors.ts';
+import { getOwn, isJsonObject, type Json, type JsonObject } from '../../protocol/json.ts';
 import { grown } from '../../threads/budget.ts';
 import type { Owners } from '../../values/batch.ts';
 import { addInto, countCells } from '../framework/counting.ts';
 import { defineAggregation, type Collector } from '../framework/kind.ts';
+
+/** The value at a dotted path, any part of which may be one key. */
+function valueAt(json: Json | undefined, path: string): Json | undefined {
+  if (!isJsonObject(json)) return undefined;
+  const key = Object.keys(json).find((own) => path.startsWith(`${own}.`));
+  return getOwn(json, path) ?? (key === undefined ? key : valueAt(json[key], path.slice(key.length + 1)));
+}
+
+function partOf(hit: JsonObject | undefined, name: string): Json | undefined {
+  if (name === '_score') return hit?._score;
+  if (name === '_sort') return (hit?.sort as Json[] | undefined)?.[0];
+  if (name.startsWith('_source.')) return valueAt(hit, name);
+  throw badRequest('a path into [top_hits] must end in [_source.FIELD], [_sort] or [_score]');
+}
+
+function numberInHit(body: JsonObject, name = ''): number {
+  const { hits } = body.hits as { hits: JsonObject[] };
+  if (hits.length > 1) throw badRequest('a path into [top_hits] needs it to have a [size] of 1');
+  const value = partOf(hits[0], name) ?? NaN;
+  if (typeof value === 'number' || typeof value === 'bigint') return Number(value);
+  throw badRequest(`a path must lead to a number, and the hit's [${name}] is none`);
+}
 
 export const topHits = defineAggregation({
   summary: 'The first documents of each bucket.',
@@ -14,6 +37,7 @@ export const topHits = defineAggregation({
   costly: true,
   example: { size: 2, sort: [{ latency_ms: 'desc' }], _source: ['path', 'latency_ms'] },
   options: () => hitOptions(3),
+  numberIn: numberInHit,
   collector(
     options,
     context,

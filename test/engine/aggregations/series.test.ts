@@ -146,3 +146,26 @@ describe('change_point', () => {
     expect((await answers('visits', changeIn('n'))).change.type.indeterminable.reason).toContain('found [4]');
   });
 });
+
+describe('a path into top_hits', () => {
+  const reading = (path, size = 1) => ({
+    it: steps({
+      top: { top_hits: { size, sort: { n: 'desc' }, track_scores: true } },
+      read: { bucket_script: { buckets_path: path, script: 'params._value', gap_policy: 'insert_zeros' } },
+    }),
+  });
+
+  test.for([
+    ['top[_source.side]', [0, 1, 0, 0, 0]],
+    ['top[_sort]', [2, 3, 0, 4, 10]],
+    ['top[_score]', [1, 1, 0, 1, 1]],
+  ])('reads %s', async ([path, expected]) => {
+    const { it } = await answers('visits', reading(path));
+    expect(it.buckets.map(({ read }) => read.value)).toEqual(expected);
+  });
+
+  test('is refused for several hits, or no part of one', async () => {
+    await expect(answers('visits', reading('top[_sort]', 2))).rejects.toThrow('[size] of 1');
+    await expect(answers('visits', reading('top'))).rejects.toThrow('must end in');
+  });
+});

@@ -58,6 +58,7 @@ function numberOf(answer: Answer | undefined, name: string | undefined): number 
   if (!answer) return undefined;
   const { origin, numbers = {}, node } = answer;
   if (origin?.collector.value) return origin.collector.value(name)(origin.owner);
+  if (node.kind.numberIn) return node.kind.numberIn(answer.body, name);
   const found = getOwn(numbers, name ?? 'value') ?? getOwn(numbers, String(Number(name)));
   if (found !== undefined) return found;
   throw badRequest(`[${node.name}], a [${node.type}], has no number named [${name ?? 'value'}]`);
