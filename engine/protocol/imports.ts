@@ -46,6 +46,8 @@ export interface Preview {
   readonly columns: readonly { readonly name: string; readonly original: string; readonly type: string }[];
   /** The first documents, as they will be stored. */
   readonly rows: readonly JsonObject[];
+  /** The first line that will be skipped, if one lies in what the preview has read. */
+  readonly firstSkipped?: SkippedLine;
   /** What the file leaves open. The import is refused until each option is given. */
   readonly questions: readonly { readonly option: keyof ImportOptions; readonly message: string }[];
   /** Choices that the user may want, such as a latitude and a longitude as one place. */
@@ -73,11 +75,17 @@ export interface ImportReport {
   readonly loaded: number;
   readonly skipped: number;
   /** The first of the skipped lines. */
-  readonly skippedLines: readonly { readonly file: string; readonly line: number; readonly reason: string }[];
+  readonly skippedLines: readonly SkippedLine[];
   /** Columns that became strings because of one value. */
   readonly widened: readonly WidenedColumn[];
   /** Anything else worth a look, one sentence each. */
   readonly notes: readonly string[];
+}
+
+interface SkippedLine {
+  readonly file: string;
+  readonly line: number;
+  readonly reason: string;
 }
 
 export interface WidenedColumn {

@@ -28,10 +28,14 @@ function describeGuess(name: string, titles: readonly SampleRecord[], hasHeader:
       : `line ${titles[0]?.line} was`;
   const notes =
     titles.length > 0
-      ? [`${name}: ${lines} taken for a title and left out; --header-line names another header.`]
+      ? [
+          `${name}: ${lines} taken for a title and left out; name another header in the preview, or with --header-line.`,
+        ]
       : [];
   if (!hasHeader)
-    notes.push(`${name} seems to have no header, so its columns are numbered; --header-line names one.`);
+    notes.push(
+      `${name} seems to have no header, so its columns are numbered; name one in the preview, or with --header-line.`,
+    );
   return notes;
 }
 

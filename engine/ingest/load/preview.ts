@@ -90,6 +90,7 @@ async function previewInput(input: Input, options: ImportOptions): Promise<Previ
     options: { ...workedOut(ledger), ...options },
     columns,
     rows,
+    firstSkipped: ledger.skippedLines.at(0),
     questions: findDoubts(ledger).questions,
     offers,
   };

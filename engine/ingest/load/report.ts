@@ -47,7 +47,7 @@ function* totalsNotes(ledger: Ledger): Generator<string> {
   for (const input of ledger.inputs) {
     const row = totalsRow(ledger, input);
     if (row)
-      yield `${input.text.name}, line ${row.line}: this last row holds the totals of the others, so it doubles every sum; --drop-totals leaves it out.`;
+      yield `${input.text.name}, line ${row.line}: this last row holds the totals of the others, so it doubles every sum; leave it out in the preview, or with --drop-totals.`;
   }
 }
 

@@ -12,7 +12,7 @@ import { Destination, useDestinationFault } from './Destination.tsx';
 import { MappingInput } from './MappingInput.tsx';
 import classes from './PreviewDialog.module.css';
 import { PreviewTable } from './PreviewTable.tsx';
-import { Prompts } from './Prompts.tsx';
+import { Prompts, SkippedLine } from './Prompts.tsx';
 import { ReadingOptions } from './ReadingOptions.tsx';
 import { getPreview } from './routes.ts';
 import { editDraft, type Draft } from './store.ts';
@@ -70,6 +70,8 @@ export function PreviewDialog({ draft }: { draft: Draft }) {
         {error && <Unreadable reason={error.message} canUndo={Object.keys(options).length > 0} />}
         {!error && preview && (
           <>
+            {/* Until the file has loaded, the preview's last line may be cut. */}
+            {files && preview.firstSkipped && <SkippedLine {...preview.firstSkipped} />}
             <Prompts preview={preview} options={options} onChange={setOptions} />
             <PreviewTable preview={preview} options={options} onChange={setOptions} />
           </>

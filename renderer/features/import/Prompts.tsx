@@ -1,6 +1,7 @@
 import { Alert, Button, Group, NativeSelect, Text } from '@mantine/core';
-import { IconBulb, IconHelpCircle } from '@tabler/icons-react';
+import { IconAlertTriangle, IconBulb, IconHelpCircle } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
+import { fullNumber } from '../../../engine/charts/format/numbers.ts';
 import type { ImportOptions, Preview } from '../../../engine/protocol/imports.ts';
 import { stringifyJson } from '../../../engine/protocol/json.ts';
 import { CHOICES, hasChoices } from './choices.ts';
@@ -37,6 +38,11 @@ export function Prompts({ preview: { questions, offers }, options, onChange }: P
   );
 }
 
+export function SkippedLine({ line, reason }: NonNullable<Preview['firstSkipped']>) {
+  const message = `Line ${fullNumber(line)} will be skipped: ${reason}. The report lists the skipped lines.`;
+  return <Prompt color="yellow" icon={<IconAlertTriangle size={18} />} message={message} />;
+}
+
 function Prompt({
   message,
   children,
@@ -45,7 +51,7 @@ function Prompt({
   color: string;
   icon: ReactNode;
   message: string;
-  children: ReactNode;
+  children?: ReactNode;
 }) {
   return (
     <Alert {...looks} className={classes.prompt} styles={{ wrapper: { alignItems: 'center' } }}>

@@ -38,7 +38,8 @@ describe.each(readdirSync(FIXTURES))('a data folder of %s', (name) => {
     expect(hits.hits[0]._source).toEqual({ day: '2024-01-02', city: 'city 1', amount: 1.25 });
     expect(aggregations.twice.value).toBe(9999 * 10_000 + 9999 / 2);
     expect((await must('GET', '/_app/datasets/sales')).report.loaded).toBe(10_000);
-    expect(await must('GET', '/_app/saved/example/one')).toEqual(SAVED);
+    for (const [kind, value] of Object.entries(SAVED))
+      expect(await must('GET', `/_app/saved/${kind}`)).toEqual([{ id: 'one', value }]);
   });
 
   test('takes writes and merges', async () => {

@@ -55,7 +55,18 @@ const eachField = (pick) =>
 
 export const DOCUMENT = eachField(([, value]) => value);
 const CSV = `day,city,amount\n${Array.from({ length: 10_000 }, (_, n) => `2024-01-0${1 + (n % 9)},city ${n},${n}.25\n`).join('')}`;
-export const SAVED = { name: 'By day', text: '{"size": 0}' };
+
+const text = '// By day\n{"size": 0, "aggs": {"days": {"terms": {"field": "day"}}}}';
+const request = { name: 'By day', dataset: 'sales', text, settings: { view: 'table', pivot: true } };
+const tile = { id: 'tile', text, panel: 'days', settings: {}, columns: 6, rows: 9 };
+
+/** One record of each kind that the window saves. */
+export const SAVED = {
+  tabs: { ...request, opened: 1_700_000_000_000, active: true },
+  requests: { ...request, at: 1_700_000_000_000 },
+  history: { ...request, at: 1_700_000_000_000 },
+  dashboards: { name: 'Board', dataset: 'sales', text: '{}', settings: { tiles: [tile] } },
+};
 
 /** The files are stored compressed, since they are mostly empty pages. */
 export function unpackFolder(name: string): string {
@@ -89,7 +100,7 @@ async function fill(dataDir: string) {
   await send('POST', '/_app/imports', { files: [handle], index: 'sales' });
   await send('POST', '/sales/_delete_by_query?refresh', { query: { term: { amount: 0.25 } } });
   await send('PUT', '/_scripts/double', { script: { lang: 'painless', source: "doc['amount'].value * 2" } });
-  await send('PUT', '/_app/saved/example/one', SAVED);
+  for (const [kind, value] of Object.entries(SAVED)) await send('PUT', `/_app/saved/${kind}/one`, value);
   await engine.close();
 }
 

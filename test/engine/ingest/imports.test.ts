@@ -249,6 +249,11 @@ describe('the preview', () => {
     expect((await preview(content)).questions).toMatchObject([{ option }]);
   });
 
+  test('names the first line that will be skipped', async () => {
+    const { firstSkipped } = await preview('a,b\n1,2\n3,4\n5,6,7\n8,9\n');
+    expect(firstSkipped).toMatchObject({ line: 4, reason: 'it has 3 cells, and the table has 2' });
+  });
+
   test('offers a latitude and a longitude as a place', async () => {
     const csv = 'town,Latitude,Longitude\nQuito,-0.2,-78.5\nNowhere,,\n';
     const [{ options }] = (await preview(csv)).offers;
