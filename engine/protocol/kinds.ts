@@ -54,7 +54,7 @@ export interface AggregationDescription extends KindDescription {
   /** A parent pipeline adds to the buckets that hold it; a sibling pipeline reads the buckets beside it. */
   readonly role: 'bucket' | 'metric' | 'parent-pipeline' | 'sibling-pipeline';
   readonly shape: ResultShape;
-  /** The kinds that it must sit directly under. Absent when any will do. */
+  /** The kinds that it must sit under: directly, unless it is a metric. Absent when any will do. */
   readonly parents?: readonly string[];
   /** Set on a kind that sees every document, whatever the query. It may stand only at the top. */
   readonly ignoresQuery?: boolean;

@@ -99,6 +99,7 @@ function rewriteAggregation(
   if (isJsonObject(node.sampler) && (node.sampler.field ?? node.sampler.script) !== undefined) {
     return place.rename(node, { sampler: 'diversified_sampler' });
   }
+  if (node.frequent_items) return place.rename(node, { frequent_items: 'frequent_item_sets' });
   const movingFunction =
     isJsonObject(node.moving_avg) && asMovingFunction(node.moving_avg, place.at('moving_avg'));
   if (!movingFunction) return node;

@@ -73,6 +73,7 @@ describe('aggregations', () => {
       { terms: { field: 'a', size: 65_537, order: [{ _count: 'asc' }, { _key: 'desc' }] } },
     ],
     [{ top_hits: { _source: { include: ['t'] } } }, { top_hits: { _source: { includes: ['t'] } } }],
+    [{ frequent_items: { size: 3 } }, { frequent_item_sets: { size: 3 } }],
     [{ sum: { script: { inline: '1' } } }, { sum: { script: { source: '1' } } }],
     [
       { bucket_script: { buckets_path: { a: 'x', b: 'y' }, script: 'a / b' } },

@@ -32,7 +32,9 @@ export type Offer =
 export function misplacement(holder: Branch, kind: string, { kinds, fields }: Stock): string | undefined {
   const { parents, ignoresQuery, role } = kinds.aggregations[kind];
   if (ignoresQuery && holder.parent) return 'Only at the top level';
-  if (parents && !parents.includes(holder.kind))
+  const isUnder = (above: Branch | undefined): boolean =>
+    !!above && (parents!.includes(above.kind) || (role === 'metric' && isUnder(above.parent)));
+  if (parents && !isUnder(holder))
     return `Only inside a ${parents
       .slice(0, 2)
       .map((name) => labelOf(name).toLowerCase())
