@@ -8,4 +8,6 @@ export interface HitsContext extends ValuesContext {
   readonly findings: (index: SegmentIndex) => Findings;
   /** Whether every match in the segment is known to have the same score. */
   readonly scoresEvenly?: (segment: Segment) => boolean;
+  /** A score that no match in the segment passes. */
+  readonly bestScore?: (segment: Segment) => number;
 }

@@ -17,6 +17,8 @@ export interface Measure {
   places(docs: Int32Array): Places;
   /** The least and greatest that the documents' `majors` could be, where that is known and no `minors` are needed. */
   bounds?(docs: Int32Array): readonly [low: number, high: number] | undefined;
+  /** Drops from `docs` most of those whose `majors` lie outside the bounds, for less than `places` costs. */
+  sift?(docs: Int32Array, low: number, high: number): Int32Array;
   valueAt(place: Pair): SortValue;
   /** NaN where places say nothing of order, so that the values must be compared. */
   placeOf(value: SortValue): Pair;

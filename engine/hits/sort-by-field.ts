@@ -9,6 +9,8 @@ import { integerOfPair } from '../mapping/types/numbers.ts';
 import { badRequest, type RequestPath } from '../protocol/errors.ts';
 import type { Json } from '../protocol/json.ts';
 import { scalar, type Scalar } from '../protocol/options.ts';
+import { matchNumberRange } from '../query/column-matchers.ts';
+import type { Matcher } from '../query/query.ts';
 import type { Segment } from '../segment/segment.ts';
 import { ANY_VALUES, mappedFields } from '../values/open.ts';
 import { fieldSource, tokenSource } from '../values/sources.ts';
@@ -131,9 +133,23 @@ export function byField(
     if (!column || column.paired || convert || options.nested || mode === 'sum') return { ...scale, places };
     const [absent, minor] = scale.placeOf(missing);
     const isKnown = minor === 0 || !column.offsets;
-    return { ...scale, places, bounds: isKnown ? (docs) => blockBoundsOf(column, docs, absent) : undefined };
+    if (!isKnown) return { ...scale, places };
+    const sift = column.multi ? undefined : sifter(column, absent);
+    return { ...scale, places, sift, bounds: (docs) => blockBoundsOf(column, docs, absent) };
   };
   return { sign, measure, ...notation };
+}
+
+/** Sifts by the column's codes, unless the rows with no value belong within the bounds too. */
+function sifter(column: Column, absent: number): Measure['sift'] {
+  const bound = (place: number) => ({ value: [place, 0] as const, inclusive: true });
+  let last: { low: number; high: number; matcher: Matcher } | undefined;
+  return (docs, low, high) => {
+    if (column.offsets && low <= absent && absent <= high) return docs;
+    if (last?.low !== low || last.high !== high)
+      last = { low, high, matcher: matchNumberRange(column, bound(low), bound(high)) };
+    return last.matcher.select(docs);
+  };
 }
 
 /** Where rows may lack a value, the bounds take in the place of those that do. */

@@ -27,11 +27,13 @@ export const showScore = (score: number) => Number(javaFloat(score));
 export function byScore(context: HitsContext, sign: 1 | -1 = -1): Criterion {
   const measure = (segment: Segment): Measure => {
     const places = (docs: Int32Array) => ({ majors: context.scores(rootBatch(segment, docs)) });
+    const isEven = context.scoresEvenly?.(segment);
     const bounds = (docs: Int32Array) => {
+      if (!isEven) return [-Infinity, context.bestScore?.(segment) ?? Infinity] as const;
       const [score] = places(docs.subarray(0, 1)).majors;
       return [score, score] as const;
     };
-    return { ...NUMBERS, places, bounds: context.scoresEvenly?.(segment) ? bounds : undefined };
+    return { ...NUMBERS, places, bounds };
   };
   return {
     sign,

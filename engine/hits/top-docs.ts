@@ -4,6 +4,7 @@ import { comparePairs, type Pair } from '../mapping/field.ts';
 import type { Segment } from '../segment/segment.ts';
 import { charge, grown } from '../threads/budget.ts';
 import { pinning, whilePinned } from '../threads/cache.ts';
+import { mayTake } from '../threads/shortcuts.ts';
 import type { Batch } from '../values/batch.ts';
 import { nextContender } from './contenders.ts';
 import { compareSortValues, type Criterion, type Measure, type Places, type SortValue } from './criterion.ts';
@@ -107,12 +108,14 @@ export class TopDocs {
 
   collect(batch: Batch): void {
     if (this.#size === 0) return;
-    const { docs, owners } = batch;
+    const { owners } = batch;
     const view = this.#viewOf(batch.segment);
     const { sign } = this.#criteria[0];
     const floor = view.after ? sign * view.after[0][0] : -Infinity;
     const owner = batch.uniform ? owners[0] : undefined;
-    if (this.#liesBefore(view, docs, 0) || this.#loses(view, docs, owner, 0)) return;
+    if (this.#liesBefore(view, batch.docs, 0) || this.#loses(view, batch.docs, owner, 0)) return;
+    const docs = owner === undefined ? batch.docs : this.#sifted(view, batch.docs, floor, this.#bars[owner]);
+    if (docs.length === 0) return;
     const read: Places[] = [];
     const placeAt = (criterion: number, at: number): Pair => {
       const { majors, minors } = (read[criterion] ??= view.measures[criterion].places(docs));
@@ -179,6 +182,12 @@ export class TopDocs {
     return this.#kept.get(owner)?.last ?? this.#limit;
   }
 
+  /** Those of `docs` whose first place, times its sign, may lie from `floor` to `bar`. */
+  #sifted({ measures: [first] }: View, docs: Int32Array, floor: number, bar: number): Int32Array {
+    if (!first.sift || !(bar < Infinity) || !mayTake('sifted hits')) return docs;
+    return this.#criteria[0].sign > 0 ? first.sift(docs, floor, bar) : first.sift(docs, -bar, -floor);
+  }
+
   #placesToBeat(view: View, owner: number | undefined): readonly Pair[] | undefined {
     const last = owner === undefined ? undefined : this.#last(owner);
     return last && this.#lastPlaces(view, owner!, last);
@@ -199,6 +208,7 @@ export class TopDocs {
    * From 1, it speaks of the documents that tie on the first. NaN when a bound is unknown.
    */
   #compareBounds(view: View, docs: Int32Array, best: boolean, places: readonly Pair[], from: number): number {
+    if (!mayTake('block bounds')) return NaN;
     for (let at = from; at < places.length; at++) {
       const { sign } = this.#criteria[at];
       const bounds = view.measures[at].bounds?.(docs);

@@ -2,7 +2,16 @@ import { z } from 'zod';
 import { kernel } from '../columns/kernel.ts';
 import { consecutive, Scratch } from '../columns/runs.ts';
 import { badRequest } from '../protocol/errors.ts';
-import { ALL, ClauseScorer, matchAny, matchCounted, NONE, scoresEvenly, selectAll } from './matchers.ts';
+import {
+  ALL,
+  bestScore,
+  ClauseScorer,
+  matchAny,
+  matchCounted,
+  NONE,
+  scoresEvenly,
+  selectAll,
+} from './matchers.ts';
 import type { Matcher, Query } from './query.ts';
 
 export interface Clauses {
@@ -60,6 +69,7 @@ export function combine({ must = [], filter = [], should = [], mustNot = [], lea
     const [sumScratch, partScratch] = [new Scratch(Float64Array), new Scratch(Float32Array)];
     return {
       even: optional.length === 0 && scoring.every(scoresEvenly),
+      best: () => Math.fround(scored.reduce((sum, clause) => sum + bestScore(clause), 0)),
       select: (docs) => selectAll(required, docs),
       score(docs, out) {
         const [sums, part] = [sumScratch.take(docs.length).fill(0), partScratch.take(docs.length)];

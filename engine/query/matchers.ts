@@ -10,6 +10,9 @@ export const constant = (select: Matcher['select']): Matcher => ({ select, score
 
 export const scoresEvenly = (matcher: Matcher) => matcher.even ?? matcher.score === scoreOne;
 
+export const bestScore = (matcher: Matcher) =>
+  matcher.best?.() ?? (matcher.score === scoreOne ? 1 : Infinity);
+
 export const ALL = constant((docs) => docs);
 export const NONE = constant(() => NOTHING);
 
@@ -34,6 +37,7 @@ export function boosted(query: Query, boost: number): Query {
     return {
       listed: matcher.listed,
       even: scoresEvenly(matcher),
+      best: () => Math.fround(bestScore(matcher) * boost),
       select: (docs) => matcher.select(docs),
       score(docs, scores) {
         matcher.score(docs, scores);

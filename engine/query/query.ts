@@ -17,6 +17,8 @@ export interface Matcher {
   readonly listed?: boolean;
   /** Set when every match has the same score, which `score` gives for any row. */
   readonly even?: boolean;
+  /** A score that no match passes, where one is cheap to know. */
+  readonly best?: () => number;
   /** Those of `docs` that match: `docs` itself if all do, and otherwise an array that is valid until the next call. */
   select(docs: Int32Array): Int32Array;
   /** Writes the score of each of `docs`, all of which match. */

@@ -7,13 +7,13 @@ import type { HitsContext } from '../hits/context.ts';
 import type { SortValue } from '../hits/criterion.ts';
 import type { JsonObject } from '../protocol/json.ts';
 import { compileQuery } from '../query/compile.ts';
-import { scoresEvenly } from '../query/matchers.ts';
+import { bestScore, scoresEvenly } from '../query/matchers.ts';
 import type { Query } from '../query/query.ts';
 import { eachMatch, scorerOf } from '../query/scanning.ts';
 import { IndexReader } from '../segment/reader.ts';
 import type { Segment } from '../segment/segment.ts';
 import type { IndexSnapshot } from '../segment/snapshot.ts';
-import { pinning } from '../threads/cache.ts';
+import { pinning, whilePinned } from '../threads/cache.ts';
 import { withHelpers } from '../threads/team.ts';
 import type { Batch } from '../values/batch.ts';
 import { withRuntimeFields } from '../values/runtime-fields.ts';
@@ -76,13 +76,15 @@ export class Scan {
       terminate_after: most,
       slice,
     }: Partial<SearchRequest> = ignoresQuery ? {} : request;
+    const scoring = whilePinned(query);
     const context: HitsContext = {
       indices,
       segments,
       now,
       nestedPath: '',
-      scores: scorerOf(query),
-      scoresEvenly: (segment) => scoresEvenly(query(segment)),
+      scores: scorerOf(scoring),
+      scoresEvenly: (segment) => scoresEvenly(scoring(segment)),
+      bestScore: (segment) => bestScore(scoring(segment)),
       findings: (index) => compiled.findings(index),
     };
     this.context = context;

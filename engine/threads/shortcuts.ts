@@ -7,6 +7,7 @@ export const SHORTCUTS = [
   'counted distributions',
   'dense buckets',
   'distinct bitsets',
+  'sifted hits',
   'slots',
   'stretches',
   'winners first',

@@ -8,7 +8,7 @@ export interface Bucket {
   /** Its own keys, such as `key` and `doc_count`. */
   readonly body: JsonObject;
   readonly answers: Answers;
-  /** Its name where buckets are `keyed`. */
+  /** Its name where buckets are `keyed`, and among the `keys` of a pipeline. */
   readonly label?: string;
 }
 

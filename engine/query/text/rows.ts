@@ -3,6 +3,7 @@ import { BLOCK, type Codes } from '../../columns/column.ts';
 import { kernel } from '../../columns/kernel.ts';
 import { consecutive } from '../../columns/runs.ts';
 import type { Field } from '../../mapping/field.ts';
+import { once } from '../../protocol/once.ts';
 import { postingsOf, rowsByText } from '../../segment/postings/postings.ts';
 import type { Segment } from '../../segment/segment.ts';
 import { allocate } from '../../threads/budget.ts';
@@ -26,6 +27,12 @@ const gatherScores = kernel(
       scores[at] = byText[codes[offsets ? offsets[docs[at]] : docs[at]]];
   },
 );
+
+const greatest = kernel((scores: Float32Array) => {
+  let best = 0;
+  for (let at = 0; at < scores.length; at++) if (scores[at] > best) best = scores[at];
+  return best;
+});
 
 function selectTexts(matcher: Matcher, textCount: number): Int32Array {
   const texts = allocate(Int32Array, textCount);
@@ -77,13 +84,11 @@ export function overRows(field: Field, query: Query): Query {
     if (texts.length === 0) return NONE;
     let holders: Matcher | undefined;
     const { codes, offsets } = segment.stored(field.column)!;
-    let byText: Float32Array | undefined;
+    const scoresByText = once(() => scoreTexts(matcher, texts, rowStarts.length - 1));
     return {
+      best: once(() => greatest(scoresByText())),
       select: (docs) => (holders ??= matchHolders(segment, field, rowStarts, texts)).select(docs),
-      score(docs, scores) {
-        byText ??= scoreTexts(matcher, texts, rowStarts.length - 1);
-        gatherScores(codes, offsets, byText, docs, scores);
-      },
+      score: (docs, scores) => gatherScores(codes, offsets, scoresByText(), docs, scores),
     };
   };
 }

@@ -8,6 +8,8 @@ import { documents, MAPPINGS, requests } from './random.ts';
 
 const SEED = Number(process.env.SEED ?? 11);
 
+const FIELDS = Object.keys(MAPPINGS.properties);
+
 const { dataDir, load, send } = useEngine();
 const cases = [];
 
@@ -17,9 +19,11 @@ beforeAll(async () => {
   const stretches = varied.slice(0, 70).flatMap((doc, at) => Array(at % 3 === 0 ? 900 : 300).fill(doc));
   await load('random', { mappings: MAPPINGS, docs: [...varied, ...stretches] }, { segments: 2 });
   for (const [at, { query, aggs }] of (await fc.sample(requests, { seed: SEED, numRuns: 40 })).entries()) {
-    const request = { size: 0, query: at % 2 === 0 ? undefined : query, aggs };
+    const sort = at % 3 === 0 ? undefined : { [FIELDS[at % FIELDS.length]]: at % 4 < 2 ? 'asc' : 'desc' };
+    const request = { size: 5, sort, query: at % 2 === 0 ? undefined : query, aggs };
     const { status, body } = await send('POST', '/random/_search', request);
-    if (status === 200) cases.push({ request, expected: { aggregations: body.aggregations } });
+    if (status === 200)
+      cases.push({ request, expected: { hits: body.hits, aggregations: body.aggregations } });
   }
 }, 60_000);
 
