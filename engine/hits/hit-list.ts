@@ -17,7 +17,7 @@ import { locateRow, showSteps, sourceAt } from './nested-identity.ts';
 import type { HitOptions } from './options.ts';
 import { plainRanking } from './ranking.ts';
 import { byScore, compileSort, showScore } from './sort.ts';
-import { filterSource, type SourceFilter } from './source-filter.ts';
+import { filterSource, mayKeep, type SourceFilter } from './source-filter.ts';
 import type { RankedDoc } from './top-docs.ts';
 
 /** One list of hits in an answer: how its documents are ranked, and what is shown of those on the page. */
@@ -85,7 +85,8 @@ export class HitList {
     const { version, seq_no_primary_term: numbered, stored_fields: stored } = this.#options;
     const { named, innerHits } = findings(segment.index);
     const matchers = [...named].map(([name, query]) => [name, query(segment)] as const);
-    const sources = this.#source && new SourceReader(segment);
+    const filter = this.#source;
+    const sources = filter && new SourceReader(segment, (path) => mayKeep(filter, path));
     const highlightOf = this.#highlightIn(segment);
     const fieldsOf = this.#fieldsIn(segment);
     const ignoredOf = malformedGetter(segment);
@@ -110,7 +111,7 @@ export class HitList {
         _score: score === undefined ? null : showScore(score),
         _routing: bare || steps.length > 0 ? undefined : routingOf(segment, document),
         _ignored: bare || steps.length > 0 ? undefined : unlessEmpty(ignoredOf(document)),
-        _source: source && filterSource(sourceAt(source, steps), this.#source!, nestedPath),
+        _source: source && filterSource(sourceAt(source, steps), filter!, nestedPath),
         fields: fieldsOf(doc.row, score ?? 0),
         highlight: highlightOf(doc.row),
         sort: this.#sorted ? doc.values.map((value, at) => this.criteria[at].show(value)) : undefined,

@@ -39,6 +39,12 @@ export function sourceOfParams(
 const covers = (list: readonly string[], path: string) =>
   list.some((pattern) => matchesGlob(pattern, path) || matchesGlob(`${pattern}.*`, path));
 
+/** False where it is plain that the filter keeps nothing at or under the path. */
+export const mayKeep = ({ includes }: SourceFilter, path: string) =>
+  includes.length === 0 ||
+  covers(includes, path) ||
+  includes.some((pattern) => pattern.includes('*') || pattern.startsWith(`${path}.`));
+
 function filterValue(value: Json, path: string, filter: SourceFilter): Json | undefined {
   if (covers(filter.excludes, path)) return undefined;
   const isIncluded = filter.includes.length === 0 || covers(filter.includes, path);

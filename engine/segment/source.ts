@@ -32,11 +32,14 @@ export interface SourceColumns extends Pick<Segment, 'stored' | 'storedDictionar
 /** Rebuilds `_source` from the columns and the shapes that `SourceBuilder` wrote. Valid within one `pinning`. */
 export class SourceReader {
   readonly #segment: SourceColumns;
+  readonly #wants: (path: string) => boolean;
   readonly #shapes: Column | undefined;
   readonly #parts = new Map<number, Part>();
 
-  constructor(segment: SourceColumns) {
+  /** The column of a path that is not wanted is not even loaded, and reads as if it had no values. */
+  constructor(segment: SourceColumns, wants = (_path: string) => true) {
     this.#segment = segment;
+    this.#wants = wants;
     this.#shapes = segment.stored(SHAPE);
   }
 
@@ -78,7 +81,7 @@ export class SourceReader {
   }
 
   #value(path: string, spelling: string): Part {
-    const field = this.#segment.index.mapping.storedField(path);
+    const field = this.#wants(path) ? this.#segment.index.mapping.storedField(path) : undefined;
     const column = field && this.#segment.stored(field.column);
     if (!column) return () => undefined;
     const { codec } = field;
