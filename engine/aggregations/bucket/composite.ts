@@ -157,14 +157,16 @@ export const composite = defineAggregation({
     );
     const { layout } = buckets;
 
+    // As the digits of one number, keys ascend in the sources' order.
+    const compare = (a: number, b: number) => (keys.width < Infinity ? a - b : keys.compare(a, b));
     // The page so far. Whatever comes after its last key can never be shown, and is not collected.
-    const page = new Best<number>(size, (a, b) => keys.compare(a, b));
+    const page = new Best<number>(size, compare);
     let offered = 0;
     function fillPage(): void {
       for (; offered < layout.size; offered++) {
         const key = layout.keyOf(offered);
         const mayEnter =
-          buckets.counts[offered] > 0 && (page.last === undefined || keys.compare(key, page.last) < 0);
+          buckets.counts[offered] > 0 && (page.last === undefined || compare(key, page.last) < 0);
         if (mayEnter && isAfter(key)) page.offer(key);
       }
     }

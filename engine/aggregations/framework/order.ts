@@ -59,8 +59,12 @@ export function orderingNodes(
 /** How Elasticsearch orders the least and the greatest of no values. */
 const EXTREMES_OF_NOTHING = { min: Infinity, max: -Infinity };
 
-function numberAt(buckets: Buckets, [part, ...rest]: readonly string[]): (bucket: number) => number {
-  if (part === undefined || part === '_count') return (bucket) => buckets.counts[bucket];
+/** Reads the number at a path. Where that is NaN, `none` stands for it. */
+function numberAt(
+  buckets: Buckets,
+  [part, ...rest]: readonly string[],
+): { read: (bucket: number) => number; none: number } {
+  if (part === undefined || part === '_count') return { read: (bucket) => buckets.counts[bucket], none: 0 };
   const { list } = buckets.children;
   const { name, key } = readStep(
     part,
@@ -70,12 +74,8 @@ function numberAt(buckets: Buckets, [part, ...rest]: readonly string[]): (bucket
   if (collector.inner && [undefined, 'doc_count', '_count'].includes(key))
     return numberAt(collector.inner, rest);
   if (collector.value && rest.length === 0) {
-    const read = collector.value(key);
     const none = getOwn(EXTREMES_OF_NOTHING, key === undefined || key === 'value' ? node.type : key) ?? NaN;
-    return (bucket) => {
-      const value = read(bucket);
-      return Number.isNaN(value) ? none : value;
-    };
+    return { read: collector.value(key), none };
   }
   throw badRequest(
     `cannot order by [${name}], a [${node.type}]: a path leads through single buckets to one number`,
@@ -95,10 +95,11 @@ export class Order {
   ) {
     const ranks = criteria.map(({ by, sign }) => {
       if (by === '_key') return undefined;
-      const read = numberAt(buckets, splitPath(by));
+      const { read, none } = numberAt(buckets, splitPath(by));
+      const rankOfNone = Number.isNaN(none) ? Infinity : sign * none;
       return (bucket: number) => {
         const value = sign * read(bucket);
-        return Number.isNaN(value) ? Infinity : value;
+        return Number.isNaN(value) ? rankOfNone : value;
       };
     });
     this.leading = ranks[0];

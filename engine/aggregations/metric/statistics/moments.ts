@@ -47,7 +47,7 @@ export class Moments {
       const second = 1 + 3 * width + i * width + i;
       cells[own + fourth] +=
         other[theirs + fourth] +
-        gap * step ** 3 * a * b * (a * a - a * b + b * b) +
+        gap * step * step * step * a * b * (a * a - a * b + b * b) +
         6 * step * step * (a * a * other[theirs + second] + b * b * cells[own + second]) +
         4 * step * (a * other[theirs + third] - b * cells[own + third]);
       cells[own + third] +=
