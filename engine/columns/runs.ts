@@ -1,4 +1,5 @@
 import { grown, type NumberArray } from '../threads/budget.ts';
+import { refunder } from '../threads/cache.ts';
 
 export const NOTHING = new Int32Array(0);
 
@@ -33,8 +34,9 @@ export function joined(pieces: readonly Float64Array[]): Float64Array {
   return all;
 }
 
-/** An array that is used again for each batch. */
+/** An array that is used again for each batch. It is charged for as long as the `pinning` in which it was made lasts. */
 export class Scratch<Array extends NumberArray> {
+  readonly #refundLater = refunder();
   #whole: Array;
   #taken: Array;
 
@@ -45,7 +47,9 @@ export class Scratch<Array extends NumberArray> {
   /** An array of exactly `length` items, which keeps whatever was last written there. */
   take(length: number): Array {
     if (this.#taken.length !== length) {
+      const before = this.#whole.byteLength;
       this.#whole = grown(this.#whole, length);
+      this.#refundLater(this.#whole.byteLength - before);
       this.#taken = this.#whole.subarray(0, length) as Array;
     }
     return this.#taken;

@@ -3,7 +3,7 @@ import { firstWhere } from '../columns/dictionary.ts';
 import { kernel } from '../columns/kernel.ts';
 import { isConsecutive } from '../columns/runs.ts';
 import { comparePairs, type Pair } from '../mapping/field.ts';
-import { allocate } from '../threads/budget.ts';
+import { allocateWhilePinned } from '../threads/cache.ts';
 import { mayTake } from '../threads/shortcuts.ts';
 import { ALL, keeping, NONE } from './matchers.ts';
 import type { Matcher } from './query.ts';
@@ -91,7 +91,7 @@ export function matchCodeList(column: Column, codes: readonly number[] | Int32Ar
     const wanted = new Set(codes);
     return matchWhere(column, (position) => wanted.has(column.codes[position]));
   }
-  const table = allocate(Uint8Array, column.high + 1);
+  const table = allocateWhilePinned(Uint8Array, column.high + 1);
   for (const code of codes) table[code] = 1;
   return matchCodes(column, low, high, table);
 }

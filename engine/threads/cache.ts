@@ -1,5 +1,5 @@
 import { Arena, createArenaMemory, NOWHERE, type ArenaMemory } from './arena.ts';
-import { withBudget } from './budget.ts';
+import { allocate, charge, withBudget } from './budget.ts';
 import { layOut, viewBundle, type Bundle } from './bundle.ts';
 
 /** What a thread outside any pool gets. */
@@ -14,7 +14,7 @@ const heldEntries: number[] = [];
 const keysOfBundles = new WeakMap<object, string>();
 
 /** The innermost `pinning` under way. */
-let scope = { open: true };
+let scope = { open: true, charged: 0 };
 
 export function shareArena(memory: ArenaMemory): void {
   shared = new Arena(memory);
@@ -64,17 +64,31 @@ export function derivedFrom<Shape extends Bundle<Shape>>(
 export function pinning<Result>(work: () => Result): Result {
   const mark = heldKeys.length;
   const outer = scope;
-  scope = { open: true };
+  scope = { open: true, charged: 0 };
   try {
     return work();
   } finally {
     scope.open = false;
+    charge(-scope.charged);
     scope = outer;
     for (const key of heldKeys.splice(mark)) held.delete(key);
     const entries = heldEntries.splice(mark).filter((entry) => entry !== NOWHERE);
     if (entries.length > 0) arena().unpin(entries);
   }
 }
+
+/** Returns a function that has some charged bytes given back when the `pinning` that is now the innermost ends. */
+export function refunder(): (bytes: number) => void {
+  const own = scope;
+  return (bytes) => void (own.charged += bytes);
+}
+
+/** As `allocate`, for what serves one segment alone, so that a search's charge does not grow with their number. */
+export const allocateWhilePinned: typeof allocate = (type, length) => {
+  const array = allocate(type, length);
+  scope.charged += array.byteLength;
+  return array;
+};
 
 /** Wraps `load` so that it runs again only for another subject, or once what it pinned has been released. */
 export function whilePinned<Subject, Loaded>(

@@ -6,7 +6,7 @@ import type { Field } from '../../mapping/field.ts';
 import { once } from '../../protocol/once.ts';
 import { postingsOf, rowsByText } from '../../segment/postings/postings.ts';
 import type { Segment } from '../../segment/segment.ts';
-import { allocate } from '../../threads/budget.ts';
+import { allocateWhilePinned } from '../../threads/cache.ts';
 import { checkpoint } from '../../threads/cancel.ts';
 import { matchCodes } from '../column-matchers.ts';
 import { matchBits, NONE } from '../matchers.ts';
@@ -35,7 +35,7 @@ const greatest = kernel((scores: Float32Array) => {
 });
 
 function selectTexts(matcher: Matcher, textCount: number): Int32Array {
-  const texts = allocate(Int32Array, textCount);
+  const texts = allocateWhilePinned(Int32Array, textCount);
   let count = 0;
   for (let from = 0; from < textCount; from += BLOCK) {
     checkpoint();
@@ -48,7 +48,7 @@ function selectTexts(matcher: Matcher, textCount: number): Int32Array {
 
 function scoreTexts(matcher: Matcher, texts: Int32Array, textCount: number): Float32Array {
   const [byText, scores] = [
-    allocate(Float32Array, textCount),
+    allocateWhilePinned(Float32Array, textCount),
     new Float32Array(Math.min(BLOCK, texts.length)),
   ];
   for (let from = 0; from < texts.length; from += BLOCK) {
@@ -63,12 +63,15 @@ function matchHolders(segment: Segment, field: Field, rowStarts: Int32Array, tex
   const column = segment.stored(field.column)!;
   const matches = texts.reduce((sum, text) => sum + rowStarts[text + 1] - rowStarts[text], 0);
   if (matches * RARE < column.rows) {
-    const [rows, bits] = [rowsByText(segment, field, rowStarts), allocate(Int32Array, wordsFor(column.rows))];
+    const [rows, bits] = [
+      rowsByText(segment, field, rowStarts),
+      allocateWhilePinned(Int32Array, wordsFor(column.rows)),
+    ];
     for (const text of texts)
       for (let at = rowStarts[text]; at < rowStarts[text + 1]; at++) setBit(bits, rows[at]);
     return matchBits(bits);
   }
-  const table = allocate(Uint8Array, rowStarts.length);
+  const table = allocateWhilePinned(Uint8Array, rowStarts.length);
   for (const text of texts) table[text] = 1;
   return matchCodes(column, texts[0], texts[texts.length - 1], table);
 }

@@ -30,6 +30,15 @@ test('an index several times the size of the cache gives right answers, again an
   }
 });
 
+test('what a query needs for one segment is given back before the next', async () => {
+  expect((await small.must('GET', '/large/_stats'))._all.primaries.segments.count).toBeGreaterThan(50);
+  const filter = FIELDS.map((field) => ({ range: { [field]: { gte: 100_000_000 } } }));
+  const rows = Array.from({ length: ROWS }, (_, row) => row);
+  const expected = rows.filter((row) => FIELDS.every((_, at) => valueAt(row, at) >= 100_000_000));
+  const { hits } = await search('large', { query: { bool: { filter } }, size: 1, sort: FIELDS });
+  expect(hits.total.value).toBe(expected.length);
+});
+
 test.for([
   { terms: { field: 'a', order: { 'b.max': 'desc' } }, aggs: { b: { stats: { field: 'b' } } } },
   { multi_terms: { terms: [{ field: 'a' }, { field: 'b' }, { field: 'c' }] } },
