@@ -16,6 +16,7 @@ import { flights } from './tables/flights.ts';
 import { logs } from './tables/logs.ts';
 import { sales } from './tables/sales.ts';
 import { FOLDER, type Question, type Table } from './tables/table.ts';
+import { compareWriting } from './writing.ts';
 
 const { values: flags } = parseArgs({
   options: {
@@ -124,6 +125,8 @@ try {
       const theirs = { origin: flags.opensearch, index: 'bench-logs' };
       await compareHits({ origin: aggscope.origin, index: 'logs' }, theirs, Number(flags.rounds));
     }
+    if (table === logs && 'writes'.includes(flags.only))
+      await compareWriting(aggscope.origin, await logs.file(Number(flags.rows)));
     if (flags.opensearch) await call(flags.opensearch, 'DELETE', `/bench-${table.name}`);
   }
   for (const [peer, all] of Object.entries(ratios).filter(([, all]) => all.length > 0)) {
