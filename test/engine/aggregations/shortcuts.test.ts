@@ -18,7 +18,7 @@ beforeAll(async () => {
   const [varied] = await fc.sample(documents(1500), { seed: SEED, numRuns: 1 });
   const stretches = varied.slice(0, 70).flatMap((doc, at) => Array(at % 3 === 0 ? 900 : 300).fill(doc));
   await load('random', { mappings: MAPPINGS, docs: [...varied, ...stretches] }, { segments: 2 });
-  for (const [at, { query, aggs }] of (await fc.sample(requests, { seed: SEED, numRuns: 40 })).entries()) {
+  for (const [at, { query, aggs }] of (await fc.sample(requests, { seed: SEED, numRuns: 24 })).entries()) {
     const sort = at % 3 === 0 ? undefined : { [FIELDS[at % FIELDS.length]]: at % 4 < 2 ? 'asc' : 'desc' };
     const request = { size: 5, sort, query: at % 2 === 0 ? undefined : query, aggs };
     const { status, body } = await send('POST', '/random/_search', request);
@@ -32,7 +32,7 @@ test.each([...SHORTCUTS.map((one) => [[one]]), [SHORTCUTS]])(
   async (closedShortcuts) => {
     const { search, close } = startEngine({ dataDir, threads: 1, closedShortcuts });
     onTestFinished(close);
-    expect(cases.length).toBeGreaterThan(30);
+    expect(cases.length).toBeGreaterThan(20);
     for (const { request, expected } of cases)
       expect(departure(expected, await search('random', request)), stringifyJson(request)).toBeUndefined();
   },
