@@ -1,3 +1,4 @@
+import { termCount } from '../columns/dictionary.ts';
 import type { Codec, Field, Pair } from '../mapping/field.ts';
 import type { FieldFamily } from '../protocol/fields.ts';
 import type { Segment } from '../segment/segment.ts';
@@ -68,6 +69,7 @@ export class FieldValues implements Values {
   #gridKeys(grid: Grid, toTerm: (pair: Pair) => Term): Keys<Term> {
     return {
       width: grid.points,
+      sorted: grid.points,
       read: (batch) => {
         const entries = this.entries(batch);
         return entries && keyedOnGrid(entries, grid);
@@ -82,6 +84,7 @@ export class FieldValues implements Values {
     const columnOf = whilePinned((segment: Segment) => ordinals.column(segment));
     return {
       width: ordinals.size,
+      sorted: termCount(ordinals.dictionaries[0]),
       dictionaries: ordinals.dictionaries,
       read: (batch) => {
         const column = columnOf(batch.segment);

@@ -38,6 +38,8 @@ export interface Keys<Value> {
   value(key: number): Value;
   /** Orders keys as their values. */
   compare(a: number, b: number): number;
+  /** The keys under this number are known to ascend as their values do. */
+  readonly sorted?: number;
   /** Where the keys are the ordinals of a field's terms: those terms, numbered on from one dictionary to the next. */
   readonly dictionaries?: readonly Dictionary[];
   /** This thread's numbering, if it has its own. */

@@ -35,7 +35,7 @@ function redraw() {
     const painted = () =>
       resolve(
         performance.now() -
-          performance.getEntriesByType('resource').findLast(({ name }) => name.endsWith('/_search'))
+          performance.getEntriesByType('resource').findLast(({ name }) => name.includes('/_search'))
             .responseEnd,
       );
     const observer = new MutationObserver(() => {

@@ -77,3 +77,19 @@ test('an empty sort is refused by top_metrics, and is no sort to hits', async ()
   );
   expect(await statusOf({ sort: {}, aggs: { a: { top_hits: { sort: {} } } } })).toBe(200);
 });
+
+test('among thousands of tied terms the lowest win, also those that only a small segment has', async () => {
+  const docs = Array.from({ length: 5000 }, (_, n) => ({ id: `k${1000 + n}` }));
+  await engine.load('tied', {
+    mappings: { properties: { id: { type: 'keyword' } } },
+    docs: [...docs, docs[4000]],
+  });
+  await engine.must('POST', '/tied/_doc?refresh', { id: 'a' });
+  const top = async (order?) => {
+    const aggs = { ids: { terms: { field: 'id', size: 3, order } } };
+    const { buckets, sum_other_doc_count } = (await engine.search('tied', { aggs })).aggregations.ids;
+    return [...buckets.map(({ key }) => key), sum_other_doc_count];
+  };
+  expect(await top()).toEqual(['k5000', 'a', 'k1000', 4998]);
+  expect(await top([{ _count: 'desc' }, { _key: 'desc' }])).toEqual(['k5000', 'k5999', 'k5998', 4998]);
+});

@@ -2,6 +2,7 @@ import { kernel } from '../../../columns/kernel.ts';
 import { advance } from '../../../threads/cancel.ts';
 import type { Buckets } from '../../framework/buckets.ts';
 import type { Counts } from '../../framework/counting.ts';
+import { DenseLayout } from '../../framework/layouts.ts';
 import type { Criterion, Order } from '../../framework/order.ts';
 import type { KeyTest } from './term-filter.ts';
 
@@ -10,6 +11,8 @@ export interface Picking {
   readonly least: number;
   readonly order: Order;
   readonly byCount: boolean;
+  /** Of the keys under this number, the lower always wins a tie in the count. */
+  readonly tiesSettled?: number;
   readonly accepts: KeyTest | undefined;
   /** Keys to show even with no documents. */
   readonly extra: Iterable<number>;
@@ -45,18 +48,23 @@ export const isByCount = ([{ by, sign }]: readonly Criterion[]) => by === '_coun
 export function pick(
   buckets: Buckets,
   owner: number,
-  { size, least, order, byCount, accepts, extra }: Picking,
+  { size, least, order, byCount, tiesSettled = 0, accepts, extra }: Picking,
 ) {
   const { counts, layout } = buckets;
   const { leading } = order;
   const best = order.first(size);
   const candidates = layout.bucketsOf(owner);
+  const settled = candidates.subarray(0, layout instanceof DenseLayout ? tiesSettled : 0);
   const total = new Float64Array(1);
   // Nearly every bucket loses on the first criterion alone, and is passed over with no object made for it.
   let bar = Infinity;
   for (let at = 0; at < candidates.length; at++) {
-    if (byCount && !accepts && at >= MANY)
-      at = skipSmaller(counts, candidates, at, Math.max(1, least, -bar), least, total);
+    if (byCount && !accepts && at >= MANY) {
+      const tiesLose = at < settled.length;
+      const floor = Math.max(1, least, Number(tiesLose) - bar);
+      if (counts[candidates[at]] < floor)
+        at = skipSmaller(counts, tiesLose ? settled : candidates, at, floor, least, total);
+    }
     if (at === candidates.length) break;
     advance(byCount ? 1 : STEPS_PER_METRIC);
     const bucket = candidates[at];

@@ -108,6 +108,7 @@ export function topTermsCollector(
     reported ?? new WinnerBuckets(context, keys, size, orderingNodes(criteria, context.node.children));
   const order = new Order(criteria, buckets.all, (a, b) => keys.compare(a, b));
   const byCount = isByCount(criteria);
+  const tiesSettled = criteria[1]?.by === '_key' && criteria[1].sign === 1 ? keys.sorted : 0;
   // A histogram's gaps hold no terms in Elasticsearch, not even those that need no documents.
   const isUnderHistogram = context.parent?.node.type.endsWith('histogram');
   const isGap = (owner: number) => isUnderHistogram && context.documentsOf?.(owner) === 0;
@@ -117,7 +118,15 @@ export function topTermsCollector(
     typedName,
     result(owner) {
       const extra = least === 0 && !isGap(owner) ? (known ??= everyKey(keys, context)) : [];
-      const { winners, others } = pick(buckets.all, owner, { size, least, order, byCount, accepts, extra });
+      const { winners, others } = pick(buckets.all, owner, {
+        size,
+        least,
+        order,
+        byCount,
+        tiesSettled,
+        accepts,
+        extra,
+      });
       context.pass.countBuckets(winners.length);
       const show = (winner: Candidate) => {
         const shown = buckets.show(owner, winner, write(winner.key));
