@@ -30,7 +30,11 @@ export function zeros(length: number): Int32Array {
 export function joined(pieces: readonly Float64Array[]): Float64Array {
   if (pieces.length === 1) return pieces[0];
   const all = new Float64Array(pieces.reduce((sum, { length }) => sum + length, 0));
-  pieces.reduce((at, piece) => (all.set(piece, at), at + piece.length), 0);
+  let filled = 0;
+  for (const piece of pieces) {
+    all.set(piece, filled);
+    filled += piece.length;
+  }
   return all;
 }
 

@@ -8,7 +8,7 @@ const CACHED_WORDS = 8192;
 /** Up to this size, room is cheaper than moving every term again. */
 const QUICKLY_GROWN_WORDS = 2 ** 20;
 
-/** Those of them that were not found at the first try. */
+/** The terms of the batch under way that were not found in their first slot. */
 const misses = new Int32Array(TERM_BATCH);
 let textBytes = Buffer.allocUnsafeSlow(1024);
 

@@ -2,7 +2,7 @@ import { filterSource } from '../hits/source-filter.ts';
 import type { Action, ActionOptions, BulkItem } from '../ingest/bulk.ts';
 import { notAnObject } from '../ingest/document-tape.ts';
 import { decodeText, type SourceText } from '../ingest/source-text.ts';
-import { badRequest, EngineError, type ErrorBody } from '../protocol/errors.ts';
+import { badRequest, EngineError, invalidAction, type ErrorBody } from '../protocol/errors.ts';
 import { isJsonObject, stringifyJson } from '../protocol/json.ts';
 import { requestJson } from '../protocol/request-json.ts';
 import { markWrittenDecimals } from '../script/written-decimals.ts';
@@ -36,7 +36,7 @@ function readUpdate(body: SourceText): Update {
 
 function requireId({ _id }: ActionOptions): string {
   if (_id !== undefined) return _id;
-  throw badRequest('the action needs an [_id]', [], 'action_request_validation_exception');
+  throw invalidAction('the action needs an [_id]');
 }
 
 function write(draft: IndexDraft, { action, body, garbled }: BulkItem, options: ActionOptions): Written {
@@ -85,25 +85,18 @@ export class Batch {
   ): void {
     const defaults = this.#defaults;
     let index = options._index ?? defaults._index;
-    if (index === undefined)
-      throw badRequest('an action needs an [_index]', [], 'action_request_validation_exception');
+    if (index === undefined) throw invalidAction('an action needs an [_index]');
     try {
       const mustBeAlias = options.require_alias ?? defaults.require_alias;
       const target = this.#targets.get(index) ?? this.#open(index, action !== 'delete' && !mustBeAlias);
       if (mustBeAlias && !target.isAlias)
         throw new EngineError(404, 'index_not_found_exception', `[${index}] is not an alias`);
       const draft = this.#drafts[target.change];
-      const [routing, _source] = [
-        options.routing ?? defaults.routing ?? target.routing,
-        options._source ?? defaults._source,
-      ];
+      const routing = options.routing ?? defaults.routing ?? target.routing;
+      const _source = options._source ?? defaults._source;
       index = draft.index.listed.name;
-      this.#note(
-        action,
-        index,
-        target.change,
-        work(draft, routing || _source ? { ...options, routing, _source } : options),
-      );
+      const written = work(draft, routing || _source ? { ...options, routing, _source } : options);
+      this.#note(action, index, target.change, written);
     } catch (error) {
       if (!(error instanceof EngineError) || FATAL.includes(error.type)) throw error;
       this.#run = undefined;
@@ -140,10 +133,9 @@ export class Batch {
       source ||
       run.source
     ) {
-      this.#receipts.push(
-        (run = this.#run =
-          { action, index, change, result, version, seqNo, shard, source, count: 0, ids: [] }),
-      );
+      run = { action, index, change, result, version, seqNo, shard, source, count: 0, ids: [] };
+      this.#run = run;
+      this.#receipts.push(run);
     }
     run.count++;
     if (id !== undefined) run.ids.push(id);

@@ -96,7 +96,8 @@ export class IndexBuild {
     this.#file.seal();
     syncToDisk(catalogue().indicesFolder);
     const replaced = catalogue().records.transaction(() => {
-      (replace ? refuseAlias : refuseExisting)(this.#name);
+      if (replace) refuseAlias(this.#name);
+      else refuseExisting(this.#name);
       const old = catalogue().find(this.#name);
       if (old) catalogue().setUnlisted(old.uuid, true);
       catalogue().setUnlisted(this.uuid, false);

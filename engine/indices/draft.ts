@@ -2,7 +2,7 @@ import type { ActionOptions } from '../ingest/bulk.ts';
 import { DocumentWriter } from '../ingest/document.ts';
 import { parseText, type SourceText } from '../ingest/source-text.ts';
 import { GrowingMapping } from '../mapping/growing.ts';
-import { badRequest, EngineError } from '../protocol/errors.ts';
+import { EngineError, invalidAction } from '../protocol/errors.ts';
 import type { JsonObject } from '../protocol/json.ts';
 import { SegmentBuilder } from '../segment/builder.ts';
 import { routingOf, seqNoOf, seqNoOfGeneratedId, versionOf } from '../segment/identity.ts';
@@ -84,11 +84,10 @@ export function nextVersion(id: string, { version, document }: Latest, options: 
     version: given,
     version_type: type = 'internal',
   } = options;
-  const refuse = (reason: string) => badRequest(reason, [], 'action_request_validation_exception');
   if ((seqNo === undefined) !== (term === undefined))
-    throw refuse('[if_seq_no] and [if_primary_term] go together');
+    throw invalidAction('[if_seq_no] and [if_primary_term] go together');
   if ((type === 'internal') !== (given === undefined)) {
-    throw refuse(
+    throw invalidAction(
       '[version] goes with an external [version_type]; otherwise use [if_seq_no] and [if_primary_term]',
     );
   }
@@ -206,8 +205,7 @@ export class IndexDraft {
   }
 
   #checkId(id: string): void {
-    const refuse = (rule: string) =>
-      badRequest(`the id [${id.slice(0, 80)}] ${rule}`, [], 'action_request_validation_exception');
+    const refuse = (rule: string) => invalidAction(`the id [${id.slice(0, 80)}] ${rule}`);
     if (id === '') throw refuse('is empty');
     if (id.length * 3 > LONGEST_ID && Buffer.byteLength(id) > LONGEST_ID)
       throw refuse(`is longer than ${LONGEST_ID} bytes`);

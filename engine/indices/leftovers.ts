@@ -28,6 +28,7 @@ function ifPossible<Result>(work: () => Result): Result | undefined {
   }
 }
 
+/** Throws if a living process holds the index's lock. */
 function checkUnlocked(path: string): true {
   new WriteLock(lockPath(path), 'a leftover', 0).release(false);
   return true;

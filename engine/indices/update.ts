@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { sourceOption } from '../hits/source-filter.ts';
 import type { ActionOptions } from '../ingest/bulk.ts';
 import { textOfJson } from '../ingest/source-text.ts';
-import { badRequest, EngineError } from '../protocol/errors.ts';
+import { EngineError, invalidAction } from '../protocol/errors.ts';
 import { getOwn, isJsonObject, setOwn, type JsonObject } from '../protocol/json.ts';
 import { modernizeUpdate } from '../protocol/legacy/writes.ts';
 import { flag, jsonObject, parseOptions } from '../protocol/options.ts';
@@ -24,11 +24,9 @@ const updateSchema = z.strictObject({
 
 export type Update = z.output<typeof updateSchema>;
 
-const invalid = (reason: string) => badRequest(reason, [], 'action_request_validation_exception');
-
 export function parseUpdate(body: JsonObject): Update {
   const update = parseOptions(updateSchema, modernizeUpdate(body).value);
-  if (!update.doc === !update.script) throw invalid('an update needs either [doc] or [script]');
+  if (!update.doc === !update.script) throw invalidAction('an update needs either [doc] or [script]');
   return update;
 }
 
@@ -50,7 +48,7 @@ export function applyUpdate(
 ): { written: Written; source?: JsonObject } {
   const { _id: id } = options;
   if (options.version !== undefined)
-    throw invalid('an update takes [if_seq_no] and [if_primary_term], not [version]');
+    throw invalidAction('an update takes [if_seq_no] and [if_primary_term], not [version]');
   const latest = draft.latest(id, options.routing);
   const { document, version } = latest;
   const start = document ? document.source() : update.doc_as_upsert ? update.doc : update.upsert;

@@ -1,12 +1,11 @@
 import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
 import { sourceOption } from '../hits/source-filter.ts';
-import { at, badRequest } from '../protocol/errors.ts';
+import { at, badRequest, invalidAction } from '../protocol/errors.ts';
 import { isJsonObject, parseJson } from '../protocol/json.ts';
 import { modernizeBulkAction } from '../protocol/legacy/writes.ts';
 import { checkLimit } from '../protocol/limits.ts';
 import { flag, integer, number, parseOptions, scalar } from '../protocol/options.ts';
-
 import { decodeText, lineEnd, skipSpace, wholeText, type SourceText } from './source-text.ts';
 
 const ACTIONS = ['index', 'create', 'update', 'delete'] as const;
@@ -101,8 +100,7 @@ export function readBulk(body: Uint8Array, take: (item: BulkItem) => void): void
     lineNumber++;
     return line;
   };
-  if (skipSpace(bytes, first, length) === length)
-    throw badRequest('the request holds no action', [], 'action_request_validation_exception');
+  if (skipSpace(bytes, first, length) === length) throw invalidAction('the request holds no action');
   for (let actions = 0; next < length;) {
     const line = nextLine();
     if (skipSpace(bytes, line.start, line.end) === line.end) continue;

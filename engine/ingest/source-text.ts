@@ -1,4 +1,5 @@
 import { isAscii } from 'node:buffer';
+import { viewOf } from '../columns/term-keys.ts';
 import { parseJson, stringifyJson, type Json } from '../protocol/json.ts';
 import type { Padded } from './json/scanner.ts';
 
@@ -21,7 +22,7 @@ export function wholeText(body: Uint8Array): SourceText {
   const bytes = Buffer.concat([body, PADDING]);
   const text = {
     bytes,
-    view: new DataView(bytes.buffer, bytes.byteOffset, bytes.length),
+    view: viewOf(bytes),
     length: body.length,
     ascii: isAscii(body) ? bytes.toString('latin1') : undefined,
   };

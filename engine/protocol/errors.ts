@@ -49,6 +49,10 @@ export function badRequest(reason: string, path: RequestPath = [], type = 'illeg
   return new EngineError(400, type, `[${path.join('.')}] ${reason}`, { path });
 }
 
+/** A write that is well formed, but lacks a part or has two that do not go together. */
+export const invalidAction = (reason: string) =>
+  badRequest(reason, [], 'action_request_validation_exception');
+
 /** Runs `work`, and gives a 400 that names no place the place `path`. */
 export function at<Result>(path: RequestPath, work: () => Result): Result {
   try {

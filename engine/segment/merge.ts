@@ -69,13 +69,13 @@ function copyTerms(segment: Segment, name: string, targets: Int32Array, builder:
   eachKept(column, targets, (row, at) => builder.addId(row, ids[codes[at]]));
 }
 
-function holdsTerms(name: string, mapping: Mapping): boolean {
+function isTermColumn(name: string, mapping: Mapping): boolean {
   const field = name.startsWith('field/') ? mapping.fields.get(pathOfColumn(name)) : undefined;
   return field ? field.codec.storage === 'term' : OWN_TERMS.includes(name);
 }
 
 function mergeColumn(segments: readonly Segment[], name: string, { targets, rows }: RowMap): BuiltColumn {
-  const builder = holdsTerms(name, segments[0].index.mapping) ? new TermBuilder() : new NumberBuilder();
+  const builder = isTermColumn(name, segments[0].index.mapping) ? new TermBuilder() : new NumberBuilder();
   for (const [at, segment] of segments.entries()) {
     checkpoint();
     if (!segment.directory.has(name)) continue;

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { closeSync, openSync, readSync } from 'node:fs';
 import { badRequest, type EngineError } from '../../protocol/errors.ts';
-import { checkLimit, LIMITS } from '../../protocol/limits.ts';
+import { checkLimit, LimitError, LIMITS } from '../../protocol/limits.ts';
 import { checkpoint } from '../../threads/cancel.ts';
 import { notInEncoding, type Text } from './text.ts';
 
@@ -144,7 +144,6 @@ export function withWindow<Result>(text: Text, work: (window: Window) => Result,
   try {
     return work(window);
   } catch (error) {
-    const isLimit = error instanceof Error && error.message.startsWith('the limit is');
-    throw isLimit ? badRequest(`${text.name}: ${error.message}`) : error;
+    throw error instanceof LimitError ? badRequest(`${text.name}: ${error.message}`) : error;
   }
 }

@@ -1,21 +1,13 @@
-import { parseJson, stringifyJson, type JsonObject } from '../../protocol/json.ts';
+import { parseJson, type JsonObject } from '../../protocol/json.ts';
 import { isScalar } from '../../protocol/options.ts';
 import { ID } from '../../segment/names.ts';
 import type { FieldSet } from '../fields/field-set.ts';
+import { textOfJson } from '../source-text.ts';
 import { BULK_ACTIONS, documentOfFeature, type Envelope } from './envelopes.ts';
 import type { JsonLayout } from './layout.ts';
-import type { JsonScanner, Padded } from './scanner.ts';
+import type { JsonScanner } from './scanner.ts';
 import { TapeWriter } from './tape-writer.ts';
 import { jsonAt, kindAt, OBJECT, slotAfter, SLOTS } from './tape.ts';
-
-function padded(text: string): Padded {
-  const bytes = Buffer.from(`${text}\n${'\0'.repeat(8)}`);
-  return {
-    bytes,
-    view: new DataView(bytes.buffer, bytes.byteOffset, bytes.length),
-    length: bytes.length - 9,
-  };
-}
 
 /** Takes each valid record out of its envelope, and writes it as a document. */
 export class RecordWriter {
@@ -55,7 +47,7 @@ export class RecordWriter {
     // Of a repeated key, only the last value counts.
     if (scanner.repeatedKey || envelope === 'feature') {
       const record = parseJson(jsonAt(scanner.tape, 0, scanner.bytes)) as JsonObject;
-      scanner.scan(padded(stringifyJson(envelope === 'feature' ? documentOfFeature(record) : record)), 0);
+      scanner.scan(textOfJson(envelope === 'feature' ? documentOfFeature(record) : record).text, 0);
     }
     const source = envelope === 'hit' ? this.#under(0, '_source') : 0;
     const id = source > 0 ? this.#idIn(0) : action && this.#actionId;

@@ -189,6 +189,13 @@ export class TapeWriter {
     return takesValues ? (target.writer = this.#fields.writer(target.path, target.original)) : undefined;
   }
 
+  #roleOf(path: string): Target['role'] {
+    const { mapping } = this.#fields.plan;
+    if (this.#fields.admission(path) !== 'true') return 'unmapped';
+    if (mapping.isNested(path)) return 'nested';
+    return mapping.fields.has(path) ? 'mapped' : 'inferred';
+  }
+
   #addTarget(member: Member, parent: Target | undefined): Target {
     const { mapping, options } = this.#fields.plan;
     const prefix = parent ? `${parent.path}.` : '';
@@ -203,14 +210,7 @@ export class TapeWriter {
         `the key [${member.key}] leads into a [nested] field by its dots, and must be written as objects`,
       );
     }
-    const role =
-      this.#fields.admission(path) !== 'true'
-        ? 'unmapped'
-        : mapping.isNested(path)
-          ? 'nested'
-          : mapping.fields.has(path)
-            ? 'mapped'
-            : 'inferred';
+    const role = this.#roleOf(path);
     const key = path.slice(prefix.length);
     const [keyPiece, usualPiece] = [this.#source.key(key), this.#source.keyWithValue(key)];
     while (this.#targets.length < member.id) this.#targets.push(undefined);

@@ -36,6 +36,8 @@ export interface Entry {
   fields: ReadonlyMap<string, { readonly storage: number; readonly sum: number }>;
 }
 
+const SEMICOLON = 59;
+
 const storageOf = ({ fields }: ChunkResult): Entry['fields'] =>
   new Map(fields.entries().map(([name, { storage, findings }]) => [name, { storage, sum: findings.sum }]));
 
@@ -104,7 +106,7 @@ export class Ledger {
   /** With nothing shown, semicolons hint at the comma and at the day first, and dotted dates do too. */
   get knowledge(): Knowledge {
     const { layout } = this.inputs[0];
-    const semicolons = layout.format === 'csv' && layout.dialect.separator === 59;
+    const semicolons = layout.format === 'csv' && layout.dialect.separator === SEMICOLON;
     const slashes = this.fields
       .values()
       .some(({ twofold, readings }) => readings & DATES && twofold && !isDotted(twofold.value));

@@ -1,6 +1,5 @@
 import type { ImportOptions, Preview } from '../../protocol/imports.ts';
 import { holdsQuotedDecimals } from '../fields/findings.ts';
-
 import type { Ledger } from './ledger.ts';
 
 type Offer = Preview['offers'][number];

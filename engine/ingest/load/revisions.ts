@@ -1,3 +1,4 @@
+import { joined } from '../../columns/runs.ts';
 import type { ImportOptions } from '../../protocol/imports.ts';
 import type { Input, Ledger } from './ledger.ts';
 import { totalsRow } from './totals.ts';
@@ -8,13 +9,8 @@ function withoutTotals(ledger: Ledger, input: Input): Input {
 }
 
 function hasRepeatedId({ idHashes }: Ledger): boolean {
-  const hashes = new Float64Array(idHashes.reduce((sum, { length }) => sum + length, 0));
-  let filled = 0;
-  for (const part of idHashes) {
-    hashes.set(part, filled);
-    filled += part.length;
-  }
-  return hashes.sort().some((hash, at) => hash === hashes[at + 1]);
+  const hashes = joined(idHashes).sort();
+  return hashes.some((hash, at) => hash === hashes[at + 1]);
 }
 
 /** The input with ids generated for its documents, in place of any that it gives them. */
