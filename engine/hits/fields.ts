@@ -31,12 +31,8 @@ function numberShower(
   if (family === 'boolean' || family === 'range') return (value) => codec.spell(value, '');
   const print = codec.printer({ format });
   if (print) return (value) => print(...value);
-  return (value) =>
-    asWritten
-      ? showNumber(type, codec, codec.adjust?.(value) ?? value)
-      : codec.whole
-        ? showNumber(type, codec, value)
-        : value[0];
+  if (asWritten) return (value) => showNumber(type, codec, codec.adjust?.(value) ?? value);
+  return (value) => (codec.whole ? showNumber(type, codec, value) : value[0]);
 }
 
 /** A field's values in a row: as the document has them, or as they aggregate, which is sorted and without repeats. */
@@ -73,7 +69,7 @@ export function valuesGetter(
 }
 
 /** The names that a pattern means. A wildcard takes in no metadata. */
-function namesMeant(pattern: string, mapping: Mapping): string[] {
+export function namesMeant(pattern: string, mapping: Mapping): string[] {
   return pattern.includes('*')
     ? [...mapping.fields.keys()].filter((name) => matchesGlob(pattern, name))
     : [pattern];
@@ -158,11 +154,8 @@ export function fieldsReader(options: HitOptions, path: RequestPath, nestedPath:
     ]);
     for (const { name, script, forgiving } of scripts) {
       const run = script.bind(scriptDocuments(segment, nestedPath));
-      getters.push([
-        name,
-        (row, score) =>
-          forgiving ? orNothing(() => [toJson(run(row, score))].flat()) : [toJson(run(row, score))].flat(),
-      ]);
+      const get: Getter[1] = (row, score) => [toJson(run(row, score))].flat();
+      getters.push([name, forgiving ? (row, score) => orNothing(() => get(row, score)) : get]);
     }
     return (row, score) => gather(getters, row, score);
   };

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { consecutive } from '../columns/runs.ts';
+import { once } from '../protocol/once.ts';
 import { flag } from '../protocol/options.ts';
 import { compileQuery } from '../query/compile.ts';
 import { descendantOffsets } from '../query/kinds/nested.ts';
@@ -12,11 +13,9 @@ import type { HitsContext } from './context.ts';
 import { valuesGetter } from './fields.ts';
 import { hitOptions } from './options.ts';
 
-const buildOptions = () =>
-  hitOptions(3).extend({ name: z.string().optional(), ignore_unmapped: flag().optional() });
-let options: ReturnType<typeof buildOptions> | undefined;
-
-export const innerHitOptions = () => (options ??= buildOptions());
+export const innerHitOptions = once(() =>
+  hitOptions(3).extend({ name: z.string().optional(), ignore_unmapped: flag().optional() }),
+);
 
 /** The rows by which one hit matched. */
 export interface InnerSearch {

@@ -75,7 +75,7 @@ function lateAnswer(shards: number, { type, message }: EngineError, { totalAsInt
 function answer(
   plan: Omit<ScanPlan, 'names' | 'withHits' | 'ignoresQuery'>,
   request: SearchRequest,
-  options: SearchSettings,
+  settings: SearchSettings,
 ): Page {
   const { snapshots, now } = plan;
   const runPipelines = planPipelines(request.nodes);
@@ -102,18 +102,18 @@ function answer(
   runPipelines(answers);
 
   const [hits, fetch] = timed(() =>
-    scan.hits!.show(options.totalAsInteger, (inner) =>
+    scan.hits!.show(settings.totalAsInteger, (inner) =>
       search(snapshots, inner, { now, failsOnTimeout: true }),
     ),
   );
   const aggregations =
-    request.nodes.length > 0 ? renderAnswers(answers, options.typedKeys ?? false) : undefined;
+    request.nodes.length > 0 ? renderAnswers(answers, settings.typedKeys ?? false) : undefined;
   const total = scan.indices.reduce((sum, { shards }) => sum + shards, 0);
   const _shards = { total, successful: total, skipped: 0, failed: 0 };
   const profile = request.profile
     ? showProfile(request.query, { query, aggregations: aggregationTimes, fetch })
     : undefined;
-  const suggest = request.suggest && suggestions(request.suggest, request, scan.context, options.typedKeys);
+  const suggest = request.suggest && suggestions(request.suggest, request, scan.context, settings.typedKeys);
   const state = { timed_out: false, terminated_early: scan.quota?.exceeded, _shards };
   return { response: { ...state, hits, aggregations, suggest, profile }, last: scan.hits!.last };
 }

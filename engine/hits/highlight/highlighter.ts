@@ -2,14 +2,13 @@ import type { z } from 'zod';
 import type { Token } from '../../mapping/analysis/analysis.ts';
 import type { Field } from '../../mapping/field.ts';
 import { badRequest, type RequestPath } from '../../protocol/errors.ts';
-import { matchesGlob } from '../../protocol/filter-path.ts';
 import { setOwn, type JsonObject } from '../../protocol/json.ts';
 import { compileQuery } from '../../query/compile.ts';
 import type { Sought } from '../../query/query.ts';
 import { indexAnalyzerName } from '../../segment/postings/postings.ts';
 import type { Segment } from '../../segment/segment.ts';
 import type { HitsContext } from '../context.ts';
-import { valuesGetter } from '../fields.ts';
+import { namesMeant, valuesGetter } from '../fields.ts';
 import { findTokens, mergeMarks, type Mark } from './marks.ts';
 import type { highlightOption, HighlightSettings } from './options.ts';
 import { openingOf, passagesOf, scorePassage, type Passage } from './passages.ts';
@@ -87,10 +86,7 @@ export function highlighter(
     const { index } = segment;
     const getters = requests.flatMap(({ pattern, settings, query }) => {
       const { sought } = query?.findings(index) ?? context.findings(index);
-      const names = pattern.includes('*')
-        ? [...index.mapping.fields.keys()].filter((name) => matchesGlob(pattern, name))
-        : [pattern];
-      return names.flatMap((name) => {
+      return namesMeant(pattern, index.mapping).flatMap((name) => {
         const field = index.mapping.field(name);
         const isString =
           field?.nestedPath === context.nestedPath && ['text', 'keyword'].includes(field.family);

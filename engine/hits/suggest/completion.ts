@@ -129,7 +129,8 @@ export function completions(
   for (const one of all.sort(heaviestFirst)) {
     const repeats = ({ text: shown, segment, row }: Completion) =>
       (segment === one.segment && row === one.row) || (options.skip_duplicates && shown === one.text);
-    if (!chosen.some(repeats) && chosen.push(one) === options.size) break;
+    if (!chosen.some(repeats)) chosen.push(one);
+    if (chosen.length === options.size) break;
   }
   return chosen;
 }
