@@ -1,4 +1,4 @@
-import { amountOf, isContinuous, type Dimension, type Key, type Measure, type Row } from '../answer/model.ts';
+import { amountOf, isContinuous, type Dimension, type Key, type Row } from '../answer/model.ts';
 import { objectOf } from '../answer/tree.ts';
 import { keyTitle } from '../chart.ts';
 import { fullNumber } from '../format/numbers.ts';
@@ -7,7 +7,7 @@ import { pairOf } from '../picks/clauses.ts';
 import { gridOption, nameAxes, trackAxis } from './axes.ts';
 import { shapeSeries, type Shape } from './marks.ts';
 import type { Drawing, Page } from './page.ts';
-import { cut, drawnRows, keysAlong } from './plot.ts';
+import { cut, drawnRows, firstOnly, keysAlong } from './plot.ts';
 import { extentOf, type Extent } from './scale.ts';
 import { shadingOf, type Shading } from './shading.ts';
 import type { Box } from './text.ts';
@@ -79,9 +79,6 @@ export function drawHeatmap(page: Page): Drawing {
     ),
   );
 }
-
-export const firstOnly = (measures: readonly Measure[]) =>
-  measures.length > 1 ? [`Only “${measures[0].title}” is drawn.`] : [];
 
 /** Filters against filters, or fields against fields. */
 export function drawMatrix(page: Page): Drawing {

@@ -100,13 +100,7 @@ export function skylineShapes(
 }
 
 /** A filled area through the middle of each slot, which breaks at gaps. */
-export function ribbonShapes(
-  stage: Stage,
-  { color, axis }: Ink,
-  reaches: Reaches,
-
-  opacity = 1,
-): Shape[] {
+export function ribbonShapes(stage: Stage, { color, axis }: Ink, reaches: Reaches, opacity = 1): Shape[] {
   const outlines = runsOf(stage, (slot) => reaches[slot] !== null).map((run) => {
     const edge = (end: number) =>
       run.flatMap((slot) => {

@@ -69,6 +69,10 @@ export function cut<Item>(notes: string[], items: readonly Item[], most: number,
   return kept;
 }
 
+/** The note for a type of chart that has room for one measure. */
+export const firstOnly = (measures: readonly Measure[]) =>
+  measures.length > 1 ? [`Only “${measures[0].title}” is drawn.`] : [];
+
 export function plotOf(chart: Chart, options: PlotOptions): Plot {
   const { frame } = chart;
   const { dimensions } = frame;

@@ -1,10 +1,9 @@
 import { amountOf, type Key, type Row, type Step } from '../answer/model.ts';
 import { writerOf } from '../chart.ts';
 import { fullNumber, PERCENT } from '../format/numbers.ts';
-import { firstOnly } from './heatmap.ts';
 import { inkSeries } from './marks.ts';
 import type { Drawing, Page } from './page.ts';
-import { drawnRows, REST } from './plot.ts';
+import { drawnRows, firstOnly, REST } from './plot.ts';
 import { blend, inkOn } from './theme.ts';
 
 /** A slice, a tile or an arc, with those within it. */

@@ -1,4 +1,5 @@
 import { countOf, type Frame, type Key } from '../answer/model.ts';
+import { uncapitalize } from '../answer/wording.ts';
 import {
   EMPTY,
   isFractional,
@@ -58,6 +59,6 @@ export function pivotTable(frame: Frame): Table {
   });
   const columns = withDistinctNames([...outer.flatMap(keyColumns), ...pivoted]);
   const title =
-    measures.length === 1 ? `${measures[0].title} b${tableTitle(frame).slice(1)}` : tableTitle(frame);
+    measures.length === 1 ? `${measures[0].title} ${uncapitalize(tableTitle(frame))}` : tableTitle(frame);
   return { id: frame.id, title, columns, rows };
 }

@@ -1,5 +1,6 @@
 import { isRemote } from '../../../engine/protocol/clusters.ts';
 import type { Command } from '../../commands/command.ts';
+import { onTab } from '../tabs/commands.ts';
 import { activeTab } from '../tabs/store.ts';
 import { showClusterDialog } from './store.ts';
 
@@ -27,11 +28,7 @@ export const clusterCommands: Command[] = [
   showClusters,
   transferCommand('push', 'Push to a cluster…'),
   transferCommand('pull', 'Pull to this computer…'),
-  {
-    id: 'compare',
-    label: 'Compare with a cluster…',
-    menu: 'Request',
-    enabled: () => activeTab() !== undefined,
-    run: () => showClusterDialog({ kind: 'compare' }),
-  },
+  onTab({ id: 'compare', label: 'Compare with a cluster…', menu: 'Request' }, () =>
+    showClusterDialog({ kind: 'compare' }),
+  ),
 ];

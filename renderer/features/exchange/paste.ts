@@ -1,10 +1,10 @@
-import { applyEdits, format } from 'jsonc-parser';
 import { split } from 'shlex';
 import { badRequest } from '../../../engine/protocol/errors.ts';
 import { repairJson } from '../editor/repair.ts';
 import { setSearch } from '../filters/search.ts';
 import { setValue } from '../request/edits.ts';
 import { parseRequest } from '../request/parse.ts';
+import { formatText } from '../request/print.ts';
 
 /** What is kept of a pasted command. Its host and its credentials are not. */
 export interface Pasted {
@@ -64,9 +64,7 @@ function withParameter(text: string, name: string, value: string): string | unde
 
 /** A body on one line is spread out. Any other keeps its author's layout. */
 function layOut(body: string): string {
-  return body.includes('\n')
-    ? body
-    : applyEdits(body, format(body, undefined, { insertSpaces: true, tabSize: 2 }));
+  return body.includes('\n') ? body : formatText(body);
 }
 
 function readConsole(source: string): Call | undefined {

@@ -1,6 +1,7 @@
 import { Button, Divider, Group, Popover, Select, Stack, Text, TextInput } from '@mantine/core';
 import { IconCalendar } from '@tabler/icons-react';
 import { useState, type SubmitEvent } from 'react';
+import { inZone } from '../../../engine/charts/format/dates.ts';
 import { describeBounds, instantOf } from '../../../engine/charts/format/queries.ts';
 import type { JsonObject } from '../../../engine/protocol/json.ts';
 import { useLoaded } from '../../client/useLoaded.ts';
@@ -9,7 +10,7 @@ import { spanOf } from '../datasets/profile.ts';
 import { useDatasets } from '../datasets/store.ts';
 import { millisOf } from '../request/intervals.ts';
 import { editRequest } from '../tabs/store.ts';
-import { inZone, setZone, timeBounds, type Span } from './time.ts';
+import { setZone, timeBounds, type Span } from './time.ts';
 import { mendIntervals, setRange } from './zoom.ts';
 
 /** A file ends in the past, so these count back from its last document and not from now. */

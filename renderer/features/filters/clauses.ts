@@ -1,7 +1,7 @@
 /** The parts of a request's query that the search bar, the time picker and the pills show and edit. */
 import type { RequestPath } from '../../../engine/protocol/errors.ts';
 import { isJsonObject, stringifyJson, type Json, type JsonObject } from '../../../engine/protocol/json.ts';
-import { insertSource, removeValue, setSource, setValue, sourceAt } from '../request/edits.ts';
+import { insertSource, prune, removeValue, setSource, setValue, sourceAt } from '../request/edits.ts';
 import { headOf, parseRequest, requestOf, valueAt } from '../request/parse.ts';
 import { printJson } from '../request/print.ts';
 
@@ -82,12 +82,7 @@ function addSource(text: string, source: string, occurrence: Occurrence): string
 /** Removes a clause, and the lists and objects that it leaves empty. */
 export function removeClause(text: string, { place }: Clause): string {
   if (typeof place === 'string') return text.replace(place, '');
-  let left = removeValue(text, place);
-  for (let path = place.slice(0, -1); path.length > 0; path = path.slice(0, -1)) {
-    if (!/^(\{\s*\}|\[\s*\])$/.test(sourceAt(left, path) ?? '')) break;
-    left = removeValue(left, path);
-  }
-  return left;
+  return prune(removeValue(text, place), place.slice(0, -1), 0);
 }
 
 export const sourceOf = (text: string, { place, query }: Clause) =>

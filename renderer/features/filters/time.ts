@@ -1,3 +1,4 @@
+import { isoDate } from '../../../engine/charts/format/dates.ts';
 import { isZone } from '../../../engine/charts/format/queries.ts';
 import type { DatasetField } from '../../../engine/protocol/datasets.ts';
 import { familyOf } from '../../../engine/protocol/fields.ts';
@@ -51,13 +52,9 @@ export function setZone(text: string, zone: string): string {
   );
 }
 
-export const inZone = (millis: number, zone: string) =>
-  Temporal.Instant.fromEpochMilliseconds(Math.round(millis)).toZonedDateTimeISO(zone);
-
 /** A `range`'s bounds. They name their format, because the field may have its own. */
 export function timeBounds({ from, to }: Span, zone: string): JsonObject {
-  const write = (millis: number) =>
-    inZone(millis, zone).toString({ timeZoneName: 'never' }).replace('+00:00', 'Z');
+  const write = (millis: number) => isoDate(Math.round(millis), zone);
   return {
     gte: write(from),
     lt: write(to),

@@ -1,6 +1,6 @@
 import { askForFiles } from '../../client/files.ts';
 import type { Command } from '../../commands/command.ts';
-import { activeTab } from '../tabs/store.ts';
+import { onTab } from '../tabs/commands.ts';
 import { previewFiles, previewHandles } from './actions.ts';
 import { showImportReport } from './store.ts';
 
@@ -17,11 +17,7 @@ const importFiles: Command = {
 
 export const importCommands: Command[] = [
   importFiles,
-  {
-    id: 'import-report',
-    label: 'Import report',
-    menu: 'File',
-    enabled: () => activeTab() !== undefined,
-    run: () => showImportReport(activeTab()?.dataset),
-  },
+  onTab({ id: 'import-report', label: 'Import report', menu: 'File' }, ({ dataset }) =>
+    showImportReport(dataset),
+  ),
 ];

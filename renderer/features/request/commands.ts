@@ -1,8 +1,7 @@
-import { applyEdits, format } from 'jsonc-parser';
 import type { Command } from '../../commands/command.ts';
-import { activeTab, editRequest, redo, runAgain, undo } from '../tabs/store.ts';
-
-const enabled = () => activeTab() !== undefined;
+import { onTab } from '../tabs/commands.ts';
+import { editRequest, redo, runAgain, undo } from '../tabs/store.ts';
+import { formatText } from './print.ts';
 
 /** Whether the focus is in a box that keeps the browser's own undo and paste. The editor does not. */
 export const isInTextBox = () =>
@@ -28,23 +27,14 @@ const redoEdit: Command = {
   run: () => inRequestOrTextBox('redo', redo),
 };
 
-export const runRequest: Command = {
-  id: 'run',
-  label: 'Run',
-  menu: 'Request',
-  shortcut: 'mod+Enter',
-  enabled,
-  run: runAgain,
-};
+export const runRequest = onTab(
+  { id: 'run', label: 'Run', menu: 'Request', shortcut: 'mod+Enter' },
+  runAgain,
+);
 
-export const formatRequest: Command = {
-  id: 'format',
-  label: 'Format JSON',
-  menu: 'Request',
-  shortcut: 'shift+alt+F',
-  enabled,
-  run: () =>
-    editRequest((text) => applyEdits(text, format(text, undefined, { insertSpaces: true, tabSize: 2 }))),
-};
+export const formatRequest = onTab(
+  { id: 'format', label: 'Format JSON', menu: 'Request', shortcut: 'shift+alt+F' },
+  () => editRequest(formatText),
+);
 
 export const requestCommands = [undoEdit, redoEdit, runRequest, formatRequest];

@@ -65,6 +65,12 @@ export function removeValue(text: string, path: RequestPath): string {
   return without.slice(0, inside) + without.slice(inside).replace(/^\s+(?=[\]}])/, '');
 }
 
+/** Removes the list or object at `path`, and then what held it, while they hold nothing, not even a comment. */
+export function prune(text: string, path: RequestPath, depth: number): string {
+  const isEmpty = path.length > depth && /^[[{]\s*[\]}]$/.test(sourceAt(text, path) ?? '');
+  return isEmpty ? prune(removeValue(text, path), path.slice(0, -1), depth) : text;
+}
+
 export function renameKey(text: string, path: RequestPath, name: string): string {
   const property = nodeAt(text, path)?.parent;
   const key = property?.type === 'property' ? property.children?.[0] : undefined;

@@ -1,3 +1,4 @@
+import { applyEdits, format } from 'jsonc-parser';
 import { stringifyJson, type Json } from '../../../engine/protocol/json.ts';
 
 /** The columns that the request pane shows at its first width, less a usual indent. */
@@ -29,3 +30,7 @@ export function printJson(
 
 /** Indents every line but the first. */
 export const indented = (source: string, indent: string) => source.replaceAll('\n', `\n${indent}`);
+
+/** Puts each entry of a request's text on a line of its own, and keeps its comments. */
+export const formatText = (text: string) =>
+  applyEdits(text, format(text, undefined, { insertSpaces: true, tabSize: INDENT.length }));

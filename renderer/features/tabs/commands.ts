@@ -15,15 +15,10 @@ function selectNeighbour(tab: Tab, step: number): void {
   selectTab(tabs.at((tabs.indexOf(tab) + step) % tabs.length)?.id);
 }
 
-export const newTab: Command = {
-  id: 'new-tab',
-  label: 'New tab',
-  menu: 'File',
-  shortcut: `${TAB_KEY}+T`,
-  enabled: () => activeTab() !== undefined,
-  run: () =>
-    openTab({ name: 'Untitled', dataset: activeTab()!.dataset, text: '{\n  "size": 0\n}', settings: {} }),
-};
+export const newTab = onTab(
+  { id: 'new-tab', label: 'New tab', menu: 'File', shortcut: `${TAB_KEY}+T` },
+  ({ dataset }) => openTab({ name: 'Untitled', dataset, text: '{\n  "size": 0\n}', settings: {} }),
+);
 
 export const tabCommands: Command[] = [
   newTab,

@@ -7,14 +7,14 @@ const HEIGHT = 14;
 const GAP = 4;
 
 /** A dot on the map, and its bucket's name. */
-export interface Place {
+export interface NamedDot {
   readonly label: string;
   readonly at: Point;
   readonly radius: number;
 }
 
 /** Where a label may stand: right of its dot, left, above or below. */
-function spotsAround({ at: [x, y], radius }: Place, width: number): Box[] {
+function spotsAround({ at: [x, y], radius }: NamedDot, width: number): Box[] {
   return [
     [x + radius + GAP, y - HEIGHT / 2],
     [x - radius - GAP - width, y - HEIGHT / 2],
@@ -30,7 +30,7 @@ const within = (inner: Box, outer: Box) =>
   inner.y + inner.height < outer.y + outer.height;
 
 /** Names the first places. A label stays on the map and off the other labels, and off their dots if it can. */
-export function labelPlaces({ text, theme, graphics }: Page, map: Box, places: readonly Place[]): void {
+export function labelPlaces({ text, theme, graphics }: Page, map: Box, places: readonly NamedDot[]): void {
   const style = { bold: true, color: theme.text, halo: theme.panel };
   const named = places.slice(0, MOST_LABELS).filter(({ label }) => label);
   const dots = named.map(({ at: [x, y], radius }) => ({

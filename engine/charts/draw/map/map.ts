@@ -1,14 +1,13 @@
 import { amountOf, countOf } from '../../answer/model.ts';
 import { boundsOf, type Point } from '../axes.ts';
-import { firstOnly } from '../heatmap.ts';
 import { shapeSeries, type Shape } from '../marks.ts';
 import type { Drawing, Page } from '../page.ts';
-import { cut, drawnRows } from '../plot.ts';
+import { cut, drawnRows, firstOnly } from '../plot.ts';
 import { extentOf } from '../scale.ts';
 import { shadingOf } from '../shading.ts';
 import type { Box } from '../text.ts';
 import { featuresOf, type Feature } from './features.ts';
-import { labelPlaces, type Place } from './labels.ts';
+import { labelPlaces, type NamedDot } from './labels.ts';
 import { drawLand } from './land.ts';
 import { viewOf, type View } from './view.ts';
 
@@ -86,7 +85,7 @@ function bucketPainter(page: Page, features: readonly Feature[]): (view: View) =
   const count = countOf(chart.frame);
   const largest = extentOf(features.map(({ row }) => amountOf(count, row)))[1];
   return (view) => {
-    const places: Place[] = [];
+    const places: NamedDot[] = [];
     const shapes = features.map(({ row, form, outline }, at) => {
       const color = colors[at] ?? theme.palette[0];
       const points = view.nearest(outline).map(view.pointOf);

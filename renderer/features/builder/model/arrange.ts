@@ -2,7 +2,7 @@
 import type { RequestPath } from '../../../../engine/protocol/errors.ts';
 import type { JsonObject } from '../../../../engine/protocol/json.ts';
 import { childrenKey, freeName } from '../../request/aggregations.ts';
-import { insertSource, removeValue, renameKey, setSource, sourceAt } from '../../request/edits.ts';
+import { insertSource, prune, removeValue, renameKey, setSource, sourceAt } from '../../request/edits.ts';
 import { requestOf, valueAt } from '../../request/parse.ts';
 import { liftComments, putComments } from './comments.ts';
 import { canHold, chainOf, hasBuckets, optionsPath, rootOf, type Branch } from './outline.ts';
@@ -58,12 +58,6 @@ export function rename(text: string, branch: Branch, name: string): Change {
     .filter((reference) => leadsThrough(reference, branch))
     .reduce((next, reference) => redirect(next, reference, partsOf(reference)), text);
   return { text: renameKey(followed, branch.path, name), path: branch.path.with(-1, name) };
-}
-
-/** Removes the list or object at `path`, and then what held it, while they hold nothing, not even a comment. */
-export function prune(text: string, path: RequestPath, depth: number): string {
-  const isEmpty = path.length > depth && /^[[{]\s*[\]}]$/.test(sourceAt(text, path) ?? '');
-  return isEmpty ? prune(removeValue(text, path), path.slice(0, -1), depth) : text;
 }
 
 /** An order by what is gone goes too. A pipeline stays, and shows the engine's error until it reads something else. */

@@ -1,7 +1,6 @@
 import type { RequestPath } from '../../../../engine/protocol/errors.ts';
 import { isJsonObject, type Json } from '../../../../engine/protocol/json.ts';
-import { removeValue, renameKey, setValue } from '../../request/edits.ts';
-import { prune } from './arrange.ts';
+import { prune, removeValue, renameKey, setValue } from '../../request/edits.ts';
 import type { Option } from './controls.ts';
 
 export interface Criterion {

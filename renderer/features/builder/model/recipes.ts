@@ -1,20 +1,10 @@
 /** Pipelines for the usual questions, each added with one click. */
 import type { JsonObject } from '../../../../engine/protocol/json.ts';
-import { renameKey, setValue } from '../../request/edits.ts';
-import { requestOf } from '../../request/parse.ts';
+import { setValue } from '../../request/edits.ts';
 import { printJson } from '../../request/print.ts';
 import { misplacement } from './add.ts';
 import { canSwap, insert, swap, type Change } from './arrange.ts';
-import { likeliestField } from './fields.ts';
-import {
-  branchAt,
-  descendantsOf,
-  isPipeline,
-  optionsPath,
-  outlineOf,
-  type Branch,
-  type Stock,
-} from './outline.ts';
+import { branchAt, isPipeline, optionsPath, outlineOf, type Branch, type Stock } from './outline.ts';
 import { numbersOf, pathsIn } from './paths.ts';
 
 export interface Recipe {
@@ -133,28 +123,4 @@ export function applyRecipe(
     ...addTo(setValue(text, [...optionsPath(holder), 'size'], WIDE_SIZE), holder),
     notice: `The size of ${holder.name} is now ${WIDE_SIZE.toLocaleString('en')}, because a pipeline sees only the buckets that size keeps.`,
   };
-}
-
-/** Adds a field that a script works out for each document. It starts as a copy of a number. */
-export function addComputedField(text: string, root: Branch, { fields }: Stock): Change {
-  const taken = new Set([
-    ...fields.map(({ name }) => name),
-    ...Object.keys(requestOf(text).runtime_mappings ?? {}),
-  ]);
-  let name = 'computed';
-  for (let copy = 2; taken.has(name); copy++) name = `computed_${copy}`;
-  const stored = fields.filter((field) => !Object.hasOwn(Object(root.options.runtime_mappings), field.name));
-  const number = likeliestField(root, stored, ['number']);
-  const values = number && `doc['${number.name.replaceAll(/['\\]/g, '\\$&')}']`;
-  const script = values ? `if (${values}.size() > 0)\n  emit(${values}.value * 2)` : 'emit(1)';
-  const path = ['runtime_mappings', name];
-  return { text: setValue(text, path, { type: 'double', script }), path };
-}
-
-/** Renames a computed field, and each `field` of an aggregation that reads it. */
-export function renameComputedField(text: string, root: Branch, from: string, to: string): Change {
-  const followed = descendantsOf(root)
-    .filter(({ options }) => options.field === from)
-    .reduce((next, reader) => setValue(next, [...optionsPath(reader), 'field'], to), text);
-  return { text: renameKey(followed, ['runtime_mappings', from], to), path: ['runtime_mappings', to] };
 }
