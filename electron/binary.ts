@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-const DOWNLOAD_TIMEOUT_MS = 10 * 60_000;
+const DOWNLOAD_TIMEOUT_MILLIS = 10 * 60_000;
 
 /** The folder of the `electron` package, which is never imported here: that would start a blocking download. */
 export function electronPackage(): string | undefined {
@@ -28,7 +28,7 @@ export function downloadBinary(folder: string): string | undefined {
   status('Downloading Electron, this once...');
   spawnSync(process.execPath, [join(folder, 'install.js')], {
     stdio: 'ignore',
-    timeout: DOWNLOAD_TIMEOUT_MS,
+    timeout: DOWNLOAD_TIMEOUT_MILLIS,
   });
   status('');
   return findBinary(folder);

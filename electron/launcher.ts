@@ -10,7 +10,7 @@ import { downloadBinary, electronPackage, findBinary } from './binary.ts';
 const APP = join(import.meta.dirname, import.meta.url.endsWith('.ts') ? '..' : '../..');
 
 /** An Electron that fails sooner than this has not shown a window. */
-const START_MS = 5000;
+const START_MILLIS = 5000;
 
 const SANDBOX_FAULT = /chrome-sandbox|No usable sandbox/;
 
@@ -38,7 +38,7 @@ async function launch(appArguments: string[]): Promise<string | undefined> {
 
   if (status === 0 || electron.killed) return undefined;
   if (SANDBOX_FAULT.test(log)) return "This system does not let Electron's sandbox start from an npm package";
-  if (performance.now() - started < START_MS)
+  if (performance.now() - started < START_MILLIS)
     return `Electron did not start (${log.trim().split('\n').at(-1)})`;
   process.stderr.write(log);
   process.exitCode = status ?? 1;

@@ -50,24 +50,16 @@ export function catTable<Row>(
   params: CatParams,
 ): object {
   const columns = all.map(([text, cell]) => ({ name: text.split(' ')[0], names: text.split(' '), cell }));
-  if (params.help)
-    return new Outcome(
-      200,
-      alignedText(
-        columns.map(({ name, names }) => [name, '|', names.slice(1).join(',')]),
-        [false, false, false],
-      ),
-    );
+  if (params.help) {
+    const legend = columns.map(({ name, names }) => [name, '|', names.slice(1).join(',')]);
+    return new Outcome(200, alignedText(legend, [false, false, false]));
+  }
   const choose = (wanted: string) => {
     if (wanted.includes('*')) return columns.filter(({ name }) => matchesGlob(wanted, name));
     const column = columns.find(({ names }) => names.includes(wanted));
     if (column) return [{ ...column, name: wanted }];
-    throw badRequest(
-      `there is no column [${wanted}]${didYouMean(
-        wanted,
-        columns.map(({ name }) => name),
-      )}`,
-    );
+    const known = columns.map(({ name }) => name);
+    throw badRequest(`there is no column [${wanted}]${didYouMean(wanted, known)}`);
   };
   const sorted = [...rows];
   for (const key of params.s?.split(',').reverse() ?? []) {

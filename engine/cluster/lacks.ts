@@ -1,6 +1,6 @@
 import type { Server } from '../protocol/clusters.ts';
 import type { RequestPath } from '../protocol/errors.ts';
-import { isJsonObject, type Json, type JsonObject } from '../protocol/json.ts';
+import type { Json, JsonObject } from '../protocol/json.ts';
 import { aggregationsIn } from './aggregation-tree.ts';
 
 /** The first release of Elasticsearch and of OpenSearch to have a feature; null where there is none. */
@@ -66,7 +66,7 @@ export function lacksOf(request: JsonObject, server: Server): Lack[] {
     for (const { name, kind, options, node, key } of aggregationsIn(holder)) {
       const path = [...above, key, name];
       check(kind, AGGREGATIONS.get(kind), [...path, kind]);
-      for (const option of Object.keys(isJsonObject(options) ? options : {})) {
+      for (const option of Object.keys(options)) {
         check(option, AGGREGATIONS.get(`${kind}.${option}`), [...path, kind, option]);
       }
       visit(node, path);

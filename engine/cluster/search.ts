@@ -3,7 +3,7 @@ import type { JsonObject } from '../protocol/json.ts';
 import { modernizeSearch } from '../protocol/legacy/search.ts';
 import { checkComplete, type Completeness } from './completeness.ts';
 import type { Connection } from './connection/connection.ts';
-import { ask } from './endpoint.ts';
+import { ask, pathTo } from './endpoint.ts';
 import { lacksOf } from './lacks.ts';
 
 export interface RemoteSearch {
@@ -20,7 +20,7 @@ export interface RemoteSearch {
 export async function searchCluster(connection: Connection, search: RemoteSearch): Promise<JsonObject> {
   const { index, request, parameters = new URLSearchParams(), signal } = search;
   const { value, restoreAnswer } = modernizeSearch(request);
-  const path = `/${encodeURIComponent(index)}/_search?${parameters.toString()}`;
+  const path = pathTo({ endpoint: connection, index }, `/_search?${parameters.toString()}`);
   const body = parameters.has('track_total_hits') ? value : { track_total_hits: true, ...value };
   try {
     const answer = await ask<JsonObject & Completeness>(connection, { method: 'POST', path, body, signal });

@@ -1,11 +1,7 @@
 import { changeAliases, noSuchAlias } from '../../indices/aliases.ts';
 import { catalogue } from '../../indices/catalogue.ts';
-import { matchesGlob } from '../../protocol/filter-path.ts';
 import { endpoint, jsonBody, parseParams, toReply, type RawCall } from '../endpoint.ts';
-import { ACKNOWLEDGED, adminParams, listParams } from './index-lists.ts';
-
-export const isNamed = (name: string, patterns = '*') =>
-  patterns.split(',').some((pattern) => pattern === '_all' || matchesGlob(pattern, name));
+import { ACKNOWLEDGED, adminParams, isNamed, listParams } from './index-lists.ts';
 
 export function aliasesOfIndex(name: string, patterns?: string): Record<string, object> {
   const own = catalogue()

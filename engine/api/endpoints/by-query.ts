@@ -11,7 +11,6 @@ import {
 import { catalogue } from '../../indices/catalogue.ts';
 import type { IndexChange } from '../../indices/change.ts';
 import { commitChanges } from '../../indices/commit.ts';
-
 import { updateScript } from '../../indices/update-script.ts';
 import { writeOptions } from '../../ingest/bulk.ts';
 import { badRequest } from '../../protocol/errors.ts';

@@ -6,8 +6,7 @@ import { badRequest } from '../../protocol/errors.ts';
 import { getOwn } from '../../protocol/json.ts';
 import { catParams, catTable, type CatColumn } from '../cat-table.ts';
 import { endpoint, Outcome, switchParam } from '../endpoint.ts';
-import { isNamed } from './aliases.ts';
-import { listParams, openIndices, type ListCall } from './index-lists.ts';
+import { isNamed, listParams, openIndices, type ListCall } from './index-lists.ts';
 import { healthOf, NODE_NAME, segmentName } from './status.ts';
 
 const params = {

@@ -15,7 +15,7 @@ import type { JsonObject } from '../../protocol/json.ts';
 import { number, oneOrMany, parseOptions, scalar } from '../../protocol/options.ts';
 import { routingOf, seqNoOf, versionOf } from '../../segment/identity.ts';
 import { endpoint, jsonBody, Outcome, switchParam, type Call } from '../endpoint.ts';
-import { isNamed } from './aliases.ts';
+import { isNamed } from './index-lists.ts';
 
 const getParams = {
   ...sourceParams,

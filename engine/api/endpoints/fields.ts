@@ -7,8 +7,7 @@ import type { JsonObject } from '../../protocol/json.ts';
 import { jsonObject, oneOrMany, parseOptions } from '../../protocol/options.ts';
 import { withRuntimeFields } from '../../values/runtime-fields.ts';
 import { endpoint, jsonBody, switchParam } from '../endpoint.ts';
-import { isNamed } from './aliases.ts';
-import { byIndex, listParams, openIndices } from './index-lists.ts';
+import { byIndex, isNamed, listParams, openIndices } from './index-lists.ts';
 
 interface Capability {
   readonly type: string;
@@ -106,13 +105,10 @@ export const fieldReads = {
         }));
       const names = [...new Set(indices.flatMap((index) => [...index.names]))].sort();
       const fields = names.map((field) => {
-        const holders = indices.flatMap(({ name, mapping, names: own }): Holder[] =>
-          own.has(field)
-            ? [[name, capabilityOf(field, mapping)]]
-            : call.params.include_unmapped
-              ? [[name, UNMAPPED]]
-              : [],
-        );
+        const holders = indices.flatMap(({ name, mapping, names: own }): Holder[] => {
+          if (own.has(field)) return [[name, capabilityOf(field, mapping)]];
+          return call.params.include_unmapped ? [[name, UNMAPPED]] : [];
+        });
         const types = [...Map.groupBy(holders, ([, { type }]) => type)];
         return [
           field,

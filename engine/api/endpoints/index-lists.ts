@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { catalogue } from '../../indices/catalogue.ts';
 import { indexListParams, type IndexListOptions } from '../../indices/names.ts';
+import { matchesGlob } from '../../protocol/filter-path.ts';
 import { IndexReader } from '../../segment/reader.ts';
 import { switchParam, type RawCall } from '../endpoint.ts';
 
@@ -16,6 +17,10 @@ export const adminParams = {
 };
 
 export const listParams = { ...adminParams, ...indexListParams };
+
+/** Whether a list of patterns from a URL, such as `logs-*,orders`, takes in a name. */
+export const isNamed = (name: string, patterns = '*') =>
+  patterns.split(',').some((pattern) => pattern === '_all' || matchesGlob(pattern, name));
 
 export interface ListCall {
   readonly parts: RawCall['parts'];

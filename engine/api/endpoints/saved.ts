@@ -2,6 +2,7 @@ import { catalogue } from '../../indices/catalogue.ts';
 import { EngineError } from '../../protocol/errors.ts';
 import { parseJson, stringifyJson } from '../../protocol/json.ts';
 import { endpoint, Outcome, type RawCall } from '../endpoint.ts';
+import { ACKNOWLEDGED } from './index-lists.ts';
 
 /** The prefix keeps the window's records apart from the engine's own. */
 const kindOf = ({ parts }: Pick<RawCall, 'parts'>) => `saved/${parts.kind}`;
@@ -19,7 +20,7 @@ export const savedEndpoints = {
 
   putSaved: endpoint({}, (call) => {
     catalogue().records.put(kindOf(call), call.parts.id!, parseJson(new TextDecoder().decode(call.body)));
-    return { acknowledged: true };
+    return ACKNOWLEDGED;
   }),
 
   deleteSaved: endpoint({}, (call) => ({

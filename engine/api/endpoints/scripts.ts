@@ -7,6 +7,7 @@ import { checkSyntax } from '../../script/compile.ts';
 import { IndexReader } from '../../segment/reader.ts';
 import { executeOptions, executeScript } from '../../values/script-trial.ts';
 import { endpoint, jsonBody, Outcome, scriptedBody } from '../endpoint.ts';
+import { ACKNOWLEDGED } from './index-lists.ts';
 
 const timeouts = { timeout: z.string().optional(), master_timeout: z.string().optional() };
 
@@ -20,7 +21,7 @@ export const scriptEndpoints = {
     const { script } = parseOptions(storedScript(), jsonBody(call));
     checkSyntax(script);
     storeScript(call.parts.id!, script);
-    return { acknowledged: true };
+    return ACKNOWLEDGED;
   }),
 
   getScript: endpoint(timeouts, ({ parts: { id = '' } }) => {
@@ -29,7 +30,7 @@ export const scriptEndpoints = {
   }),
 
   deleteScript: endpoint(timeouts, ({ parts: { id = '' } }) => {
-    if (removeStoredScript(id)) return { acknowledged: true };
+    if (removeStoredScript(id)) return ACKNOWLEDGED;
     throw new EngineError(404, 'resource_not_found_exception', `there is no stored script [${id}]`);
   }),
 

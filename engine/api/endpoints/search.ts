@@ -67,12 +67,10 @@ function objectOnLine(line: string, number: number): JsonObject {
   return json;
 }
 
-const asParameter = (value: Json | undefined): string =>
-  typeof value === 'string'
-    ? value
-    : Array.isArray(value)
-      ? value.map(asParameter).join(',')
-      : stringifyJson(value);
+function asParameter(value: Json | undefined): string {
+  if (Array.isArray(value)) return value.map(asParameter).join(',');
+  return typeof value === 'string' ? value : stringifyJson(value);
+}
 
 /** Each search is two lines: its URL parameters as an object, which may be an empty line, and its body. */
 function readSearchLines(text: string) {

@@ -7,7 +7,6 @@ import { commitChanges } from '../../indices/commit.ts';
 import { readBulk, writeOptions, type Action } from '../../ingest/bulk.ts';
 import { wholeText } from '../../ingest/source-text.ts';
 import { EngineError, type ErrorBody } from '../../protocol/errors.ts';
-
 import { Outcome, parseParams, toReply, type Presentation, type RawCall, type Reply } from '../endpoint.ts';
 import { answerOf, bulkAnswer, failureOf, type Settled } from '../receipts.ts';
 import { adminParams } from './index-lists.ts';

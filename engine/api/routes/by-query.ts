@@ -88,8 +88,10 @@ export function byQueryRoutes(host: Host) {
   let lastTask = 0;
 
   function runInBackground(job: ByQuery, progress: Progress): string {
-    const [id, task] = [`aggscope:${++lastTask}`, { progress, completed: false } as Task];
-    tasks.set(id, task).delete(`aggscope:${lastTask - MOST_TASKS}`);
+    const id = `aggscope:${++lastTask}`;
+    const task: Task = { progress, completed: false };
+    tasks.set(id, task);
+    tasks.delete(`aggscope:${lastTask - MOST_TASKS}`);
     void host.upkeep.pins
       .during(job.snapshots, (pin) => run(host, job, progress, pin))
       .catch((error: unknown) => (task.error = EngineError.from(error).toBody().error))
@@ -106,15 +108,8 @@ export function byQueryRoutes(host: Host) {
         return respond(toReply({ task: runInBackground(job, progress) }, job.params));
       // As in Elasticsearch, a caller who leaves does not stop it halfway.
       await host.upkeep.pins.during(job.snapshots, (pin) => run(host, job, progress, pin));
-      return respond(
-        toReply(
-          new Outcome(
-            Math.max(200, ...progress.failures.map(({ status }) => status)),
-            shown(progress, job.treatment),
-          ),
-          job.params,
-        ),
-      );
+      const worst = Math.max(200, ...progress.failures.map(({ status }) => status));
+      return respond(toReply(new Outcome(worst, shown(progress, job.treatment)), job.params));
     });
   };
 

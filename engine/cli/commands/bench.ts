@@ -40,11 +40,13 @@ export const benchCommand = withClusterFlags(
     .option('--repeat <count>', 'how many passes over the requests to measure', wholeNumber(1), 20)
     .option('--warm-up <time>', 'how long to run before measuring (default: two passes)', seconds)
     .addOption(
-      new Option('--caches <policy>', 'clear: before each search').choices(['keep', 'clear']).default('keep'),
+      new Option('--caches <policy>', 'whether to clear the caches before each search')
+        .choices(['keep', 'clear'])
+        .default('keep'),
     )
     .option('--terms <file>', 'one search term a line, drawn at random for each {{term}} in a request')
     .option('--sorts <file>', 'one sort a line, in JSON, drawn at random for each request')
-    .option('--seed <number>', 'changes the draws', wholeNumber(0, 2 ** 32), 1)
+    .option('--seed <number>', 'the seed for drawing terms and sorts', wholeNumber(0, 2 ** 32), 1)
     .option('--writes <file>', 'one document a line, written meanwhile and removed afterwards')
     .option('--write-rate <count>', 'documents a second', wholeNumber(1), 1000)
     .option(
@@ -94,16 +96,14 @@ async function bench(name: string, path: string, flags: Flags): Promise<void> {
     if (report.errors > 0) process.exitCode = 1;
   }
 
-  const meter = connection ? undefined : processMeter();
-  await withSession(flags, ({ engine, interrupted }) =>
-    meter
-      ? run(
-          localEndpoint((request) => engine.fetch(request)),
-          meter,
-          interrupted,
-        )
-      : withCluster(connection as string, flags, (cluster) =>
-          run(cluster, clusterMeter(cluster), interrupted),
-        ),
-  );
+  if (connection) {
+    return withSession(flags, ({ interrupted }) =>
+      withCluster(connection, flags, (cluster) => run(cluster, clusterMeter(cluster), interrupted)),
+    );
+  }
+  const meter = processMeter();
+  return withSession(flags, ({ engine, interrupted }) => {
+    const endpoint = localEndpoint((request) => engine.fetch(request));
+    return run(endpoint, meter, interrupted);
+  });
 }

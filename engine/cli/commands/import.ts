@@ -27,7 +27,11 @@ export const importCommand = new Command('import')
   .option('--mapping <file>', 'a file that holds {"properties": ...}; other fields are inferred')
   .addOption(new Option('--format <format>', 'what the files hold').choices(['csv', 'json', 'parquet']))
   .option('--encoding <label>', 'such as windows-1252, shift_jis or gbk (default: utf-8)')
-  .option('--separator <character>', 'or comma, semicolon, tab, pipe', (text) => SEPARATORS.get(text) ?? text)
+  .option(
+    '--separator <character>',
+    'between CSV columns: a character, or comma, semicolon, tab or pipe',
+    (text) => SEPARATORS.get(text) ?? text,
+  )
   .option('--header-line <line>', 'the line that names the columns, from 1; 0 for none', wholeNumber(0))
   .addOption(new Option('--decimal-mark <mark>', 'as in 1.5 or 1,5').choices(['.', ',']))
   .addOption(new Option('--date-order <order>', 'day first or month first').choices(['dmy', 'mdy']))

@@ -46,10 +46,8 @@ export class Connections {
     const all = await this.#read();
     const stored = all.find((one) => one.name === name);
     if (!stored) {
-      const reason = `no cluster is connected as [${name}]${didYouMean(
-        name,
-        all.map((one) => one.name),
-      )}`;
+      const names = all.map((one) => one.name);
+      const reason = `no cluster is connected as [${name}]${didYouMean(name, names)}`;
       throw new EngineError(404, 'no_such_remote_cluster_exception', reason);
     }
     const key = JSON.stringify(stored);

@@ -63,19 +63,18 @@ export async function* scroll(
   const opening = { size: PAGE_DOCUMENTS, sort: ['_doc'], track_total_hits: true, ...search };
   let page = await post(pathTo(place, `/_search?scroll=${KEEP_ALIVE}`), opening);
   const { total } = page;
+  let seen = 0;
   try {
-    for (
-      let seen = 0;
-      ;
-      page = await post('/_search/scroll', { scroll: KEEP_ALIVE, scroll_id: page.scrollId })
-    ) {
+    for (;;) {
       checkComplete(endpoint, page);
       seen += page.documents.length;
       yield { total, documents: page.documents };
       if (seen >= total) return;
-      if (page.documents.length > 0) continue;
-      const reason = `${endpoint.name} sent only ${seen} of its ${total} documents`;
-      throw new EngineError(502, 'partial_results_exception', reason);
+      if (page.documents.length === 0) {
+        const reason = `${endpoint.name} sent only ${seen} of its ${total} documents`;
+        throw new EngineError(502, 'partial_results_exception', reason);
+      }
+      page = await post('/_search/scroll', { scroll: KEEP_ALIVE, scroll_id: page.scrollId });
     }
   } finally {
     const body = { scroll_id: page.scrollId };
