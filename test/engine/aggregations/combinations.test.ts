@@ -132,6 +132,15 @@ test('diversified_sampler takes the best document of each value under every owne
   );
 });
 
+test('sampler takes the first of equally boosted documents, though the hits are sought from the end', async () => {
+  const found = await answer(
+    { sampler: { shard_size: 3 }, aggs: { last: { max: { field: 'n' } } } },
+    'events',
+    { query: { match_all: { boost: 2 } }, size: 1, sort: { n: 'desc' } },
+  );
+  expect(found).toEqual({ doc_count: 3, last: { value: 2 } });
+});
+
 test('random_sampler draws the same sample for a seed, and scales counts and sums but not means', async () => {
   const aggs = {
     stats: { stats: { field: 'n' } },

@@ -1,7 +1,7 @@
 import { PairTable } from '../../../columns/pair-table.ts';
 import { badRequest } from '../../../protocol/errors.ts';
 import { allocate, charge, grown } from '../../../threads/budget.ts';
-import type { Batch } from '../../../values/batch.ts';
+import { rootBatch, type Batch } from '../../../values/batch.ts';
 import { KeyResolver, type Keys } from '../../../values/keys.ts';
 import type { AggregationContext } from '../../framework/kind.ts';
 import { replay, type Chooser } from '../../framework/replay.ts';
@@ -62,7 +62,10 @@ export class Sample implements Chooser<SampleState> {
     const segment = context.segments.indexOf(batch.segment);
     const [shard, shards] = [this.#shards.of(batch.segment), this.#shards.list.length];
     const shared = uniform ? this.#bars.get(owners[0] * shards + shard) : undefined;
-    if (context.scoresEvenly?.(batch.segment) && losesTo(shared, 1, segment, docs[0])) return;
+    if (shared && context.scoresEvenly?.(batch.segment)) {
+      const [score] = context.scores(rootBatch(batch.segment, docs.subarray(0, 1)));
+      if (losesTo(shared, score, segment, docs[0])) return;
+    }
     const keys = this.#keysOf(batch);
     const scores = context.scores(batch);
     for (let at = 0; at < docs.length; at++) {
