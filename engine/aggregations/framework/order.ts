@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { Best } from '../../columns/best.ts';
+import { readStep, splitPath } from '../../protocol/buckets-path.ts';
 import { badRequest } from '../../protocol/errors.ts';
 import { getOwn } from '../../protocol/json.ts';
 import { byName, oneOrMany } from '../../protocol/options.ts';
 import type { Buckets } from './buckets.ts';
 import type { AggregationNode } from './kind.ts';
-import { readStep, splitPath } from '../../protocol/buckets-path.ts';
 
 export interface Criterion {
   /** `_key`, `_count`, or the path of a metric. */
@@ -19,20 +19,17 @@ export interface Candidate {
   readonly bucket: number;
 }
 
+export const directionOption = () =>
+  z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(['asc', 'desc']));
+
 export const orderOption = () =>
-  oneOrMany(
-    byName(
-      z
-        .string()
-        .toLowerCase()
-        .pipe(z.enum(['asc', 'desc'])),
-    ),
-  )
-    .optional()
-    .meta({
-      description: 'By `_count`, `_key` or a metric, such as `{"_count": "desc"}`.',
-      'x-holds': 'order',
-    });
+  oneOrMany(byName(directionOption())).optional().meta({
+    description: 'By `_count`, `_key` or a metric, such as `{"_count": "desc"}`.',
+    'x-holds': 'order',
+  });
 
 /** The criteria in turn. The key settles whatever they leave tied. */
 export function criteriaOf(

@@ -6,6 +6,7 @@ import { compareValues } from '../../values/interned.ts';
 import type { Term } from '../../values/values.ts';
 import type { Bucket } from '../framework/answer.ts';
 import { defineAggregation } from '../framework/kind.ts';
+import { directionOption } from '../framework/order.ts';
 import { gapPolicyOption, pathReader } from './inputs/buckets-path.ts';
 
 /** A key of several parts compares part by part. */
@@ -22,10 +23,7 @@ export const bucketSort = defineAggregation({
   shape: 'none',
   example: { sort: [{ bytes: 'desc' }], size: 3 },
   options() {
-    const direction = z
-      .string()
-      .toLowerCase()
-      .pipe(z.enum(['asc', 'desc']));
+    const direction = directionOption();
     const order = z.union([
       direction,
       z.strictObject({ order: direction.default('asc') }).transform((own) => own.order),

@@ -1,8 +1,7 @@
 import { numberPrinter } from '../../mapping/types/numbers.ts';
-import { badRequest } from '../../protocol/errors.ts';
 import { defineAggregation } from '../framework/kind.ts';
 import type { CardinalityCollector } from '../metric/cardinality.ts';
-import { pathOption, startOfPath } from './inputs/buckets-path.ts';
+import { pathOption, siblingOfKind } from './inputs/buckets-path.ts';
 import { eachBucket, HISTOGRAMS, seriesOptions, valueResult } from './inputs/series.ts';
 
 export const cumulativeCardinality = defineAggregation({
@@ -21,9 +20,7 @@ export const cumulativeCardinality = defineAggregation({
         }),
       }),
   pipeline(options, context) {
-    const { name, type } = startOfPath(options.buckets_path, context);
-    if (type !== 'cardinality')
-      throw badRequest(`[buckets_path] must name a [cardinality], and [${name}] is a [${type}]`);
+    const name = siblingOfKind('cardinality', options.buckets_path, context);
     const print = numberPrinter(options);
     return eachBucket(context, (buckets) => {
       const origins = buckets.map(({ answers }) => answers.get(name)!.origin!);

@@ -1,9 +1,8 @@
 import { z } from 'zod';
-import { badRequest } from '../../protocol/errors.ts';
 import { checkpoint } from '../../threads/cancel.ts';
 import { defineAggregation } from '../framework/kind.ts';
 import type { PercentilesCollector } from '../metric/percentiles.ts';
-import { pathOption, startOfPath } from './inputs/buckets-path.ts';
+import { pathOption, siblingOfKind } from './inputs/buckets-path.ts';
 import { eachBucket, HISTOGRAMS, windowAt, windowOptions } from './inputs/series.ts';
 
 export const movingPercentiles = defineAggregation({
@@ -21,9 +20,7 @@ export const movingPercentiles = defineAggregation({
       ...windowOptions(),
     }),
   pipeline(options, context) {
-    const { name, type } = startOfPath(options.buckets_path, context);
-    if (type !== 'percentiles')
-      throw badRequest(`[buckets_path] must name a [percentiles], and [${name}] is a [${type}]`);
+    const name = siblingOfKind('percentiles', options.buckets_path, context);
     return eachBucket(context, (buckets) => {
       const origins = buckets.map(({ answers }) => answers.get(name)!.origin!);
       const owners = origins.map(({ owner }) => owner);

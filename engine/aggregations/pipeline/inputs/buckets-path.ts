@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { javaDouble } from '../../../mapping/number-format.ts';
+import { readStep, splitPath } from '../../../protocol/buckets-path.ts';
 import { badRequest } from '../../../protocol/errors.ts';
 import { getOwn, stringifyJson } from '../../../protocol/json.ts';
 import { advanced } from '../../../values/open.ts';
 import type { Answer, Answers, Bucket } from '../../framework/answer.ts';
 import type { AggregationNode, PipelineContext } from '../../framework/kind.ts';
-import { readStep, splitPath } from '../../../protocol/buckets-path.ts';
 import { hasBuckets } from '../../framework/pipelines.ts';
 
 export type GapPolicy = 'skip' | 'insert_zeros' | 'keep_values';
@@ -108,10 +108,17 @@ function withGaps(parts: readonly string[], nodes: readonly AggregationNode[], p
 }
 
 /** The sibling at which a path starts. */
-export function startOfPath(path: string, context: PipelineContext): AggregationNode {
+function startOfPath(path: string, context: PipelineContext): AggregationNode {
   const { node } = find(splitPath(path)[0], context.siblings);
   context.needs(node);
   return node;
+}
+
+/** The name of the sibling at which a path starts, for a pipeline that reads the state of one kind. */
+export function siblingOfKind(wanted: string, path: string, context: PipelineContext): string {
+  const { name, type } = startOfPath(path, context);
+  if (type === wanted) return name;
+  throw badRequest(`[buckets_path] must name a [${wanted}], and [${name}] is a [${type}]`);
 }
 
 /** Compiles a parent pipeline's path, which starts in each of the buckets that hold it. */
